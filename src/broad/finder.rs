@@ -1,0 +1,110 @@
+//! Finds and tests every pair of overlapping boxes of which one is moving.
+
+use std::ops::Range;
+use std::time::Duration;
+
+use bevy::platform::time::Instant;
+
+use super::{Forest, PairKey, threads};
+use crate::geometry::Vector;
+use crate::geometry::tree::{Join, NodePair};
+
+/// Waking threads pays once there are this many movers, or the last search took this long.
+const MANY_MOVERS: usize = 2048;
+const LONG: Duration = Duration::from_micros(150);
+
+/// The trees descend on one thread until they make this many pairs of nodes, which become the jobs.
+const FRONTIER: usize = 128;
+const JOBS_PER_TREE: usize = 64;
+
+/// Holds only working memory.
+#[derive(Default)]
+pub(crate) struct PairFinder {
+    frontier: Vec<NodePair>,
+    /// A tree's number, and a part of the frontier.
+    jobs: Vec<(usize, Range<usize>)>,
+    workers: Vec<Worker>,
+    last_took: Duration,
+}
+
+#[derive(Default)]
+#[repr(align(128))] // No two share a cache line.
+struct Worker {
+    pairs: Vec<NodePair>,
+    spare: Vec<NodePair>,
+    candidates: Vec<[u32; 2]>,
+    found: Vec<PairKey>,
+    tested: usize,
+}
+
+impl Worker {
+    /// Descends until there are `enough` pairs of nodes or none, and tests the items met on the way.
+    fn descend<V: Vector>(
+        &mut self,
+        forest: &Forest<V>,
+        join: Join<V>,
+        enough: usize,
+        test: &impl Fn(PairKey) -> bool,
+    ) {
+        while (1..enough).contains(&self.pairs.len()) {
+            join.descend(&mut self.pairs, &mut self.spare, &mut self.candidates);
+        }
+        // Every key is written and only the kept ones counted, so no branch hangs on a test.
+        let mut kept = self.found.len();
+        self.found.resize(kept + self.candidates.len(), PairKey::default());
+        for ids in self.candidates.drain(..).filter(|&ids| forest.groups_meet(ids)) {
+            let key = PairKey::new(ids);
+            self.found[kept] = key;
+            kept += usize::from(test(key));
+            self.tested += 1;
+        }
+        self.found.truncate(kept);
+    }
+}
+
+impl PairFinder {
+    /// Fills `found`, in no fixed order, with the pairs that pass `test`. Returns how many took it.
+    pub fn find<V: Vector>(
+        &mut self,
+        forest: &Forest<V>,
+        test: impl Fn(PairKey) -> bool + Sync,
+        found: &mut Vec<u64>,
+    ) -> usize {
+        let started = Instant::now();
+        let threads = if forest.mover_count() >= MANY_MOVERS || self.last_took > LONG {
+            threads::count()
+        } else {
+            1
+        };
+        self.workers.resize_with(self.workers.len().max(threads), Worker::default);
+        let join = |number| Some(Join(forest.tree(0)?, forest.tree(number)?));
+
+        self.frontier.clear();
+        self.jobs.clear();
+        for (number, join) in (0..).map_while(join).enumerate() {
+            let (worker, start) = (&mut self.workers[0], self.frontier.len());
+            worker.pairs.extend(join.roots());
+            worker.descend(forest, join, FRONTIER, &test);
+            let size = worker.pairs.len().div_ceil(JOBS_PER_TREE).max(1);
+            self.frontier.append(&mut worker.pairs);
+            let end = self.frontier.len();
+            self.jobs.extend(
+                (start..end).step_by(size).map(|from| (number, from..end.min(from + size))),
+            );
+        }
+        threads::share(&mut self.workers[..threads], self.jobs.len(), |worker, job| {
+            let (number, part) = self.jobs[job].clone();
+            if let Some(join) = join(number) {
+                worker.pairs.extend_from_slice(&self.frontier[part]);
+                worker.descend(forest, join, usize::MAX, &test);
+            }
+        });
+
+        found.clear();
+        self.workers
+            .iter_mut()
+            .for_each(|worker| found.extend(worker.found.drain(..).map(|key| key.0)));
+        self.last_took = started.elapsed();
+        self.workers.iter_mut().map(|worker| std::mem::take(&mut worker.tested)).sum()
+    }
+}

@@ -1,0 +1,126 @@
+//! The pairs that overlap, and how each step changes them.
+//!
+//! Pairs with a moving member are a sorted list, which each step merges with its own. Pairs wholly
+//! at rest are set aside where no step looks, until a member wakes.
+
+use std::collections::BTreeSet;
+
+use crate::geometry::tree::radix_sort;
+
+/// Two ids, the lower in the high half, so that keys sort by it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct PairKey(pub(super) u64);
+
+impl PairKey {
+    #[inline(always)]
+    pub fn new([a, b]: [u32; 2]) -> Self {
+        Self(u64::from(a.min(b)) << 32 | u64::from(a.max(b)))
+    }
+
+    #[inline(always)]
+    pub fn ids(self) -> [u32; 2] {
+        [(self.0 >> 32) as u32, self.0 as u32]
+    }
+
+    fn both_ways(self) -> [u64; 2] {
+        [self.0, self.0.rotate_left(32)]
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct PairSet {
+    active: Vec<u64>,
+    /// Each pair both ways round, so that either member finds it.
+    resting: BTreeSet<u64>,
+    woken: Vec<u32>,
+    spare: Vec<u64>,
+    /// By the last update, in order.
+    pub started: Vec<PairKey>,
+    pub ended: Vec<PairKey>,
+}
+
+impl PairSet {
+    pub fn len(&self) -> usize {
+        self.active.len() + self.resting.len() / 2
+    }
+
+    pub fn contains(&self, key: PairKey) -> bool {
+        self.active.binary_search(&key.0).is_ok() || self.resting.contains(&key.0)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = PairKey> {
+        let resting = self.resting.iter().filter(|&&key| key < key.rotate_left(32));
+        self.active.iter().chain(resting).map(|&key| PairKey(key))
+    }
+
+    /// Notes that a resting box has moved or gone.
+    pub fn wake(&mut self, id: u32) {
+        self.woken.push(id);
+    }
+
+    /// Takes `found` to be all the pairs with a moving member, and lists the changes.
+    pub fn update(&mut self, found: &mut Vec<u64>, is_resting: impl Fn(u32) -> bool) {
+        self.recall_woken();
+        sort(found, &mut self.spare);
+        difference(&self.active, found, &mut self.ended, &mut self.started);
+        std::mem::swap(&mut self.active, found);
+
+        // A pair that was not looked for has not ended.
+        let at_rest = self.ended.extract_if(.., |key| key.ids().into_iter().all(&is_resting));
+        found.clear();
+        found.extend(at_rest.flat_map(PairKey::both_ways));
+        if found.len() > self.resting.len() {
+            sort(found, &mut self.spare);
+            self.resting.append(&mut found.iter().copied().collect());
+        } else {
+            self.resting.extend(found.iter());
+        }
+    }
+
+    fn recall_woken(&mut self) {
+        let before = self.active.len();
+        for id in self.woken.drain(..) {
+            let (first, start) = (u64::from(id) << 32, self.active.len());
+            self.active
+                .extend(self.resting.extract_if(first..=first | u64::from(u32::MAX), |_| true));
+            for key in &mut self.active[start..] {
+                let reversed = key.rotate_left(32);
+                self.resting.remove(&reversed);
+                *key = reversed.min(*key);
+            }
+        }
+        if self.active.len() > before {
+            sort(&mut self.active, &mut self.spare);
+        }
+    }
+}
+
+fn sort(keys: &mut [u64], spare: &mut Vec<u64>) {
+    let used = keys.iter().fold(0, |used, key| used | key);
+    // With the halves moved together there are fewer digits to sort.
+    let (high, low) =
+        (32 - ((used >> 32) as u32).leading_zeros(), 32 - (used as u32).leading_zeros());
+    let low_half = (1 << low) - 1;
+    keys.iter_mut().for_each(|key| *key = *key >> 32 << low | *key & low_half);
+    radix_sort(keys, spare, 0..high + low);
+    keys.iter_mut().for_each(|key| *key = *key >> low << 32 | *key & low_half);
+}
+
+/// Merges two sorted lists into what only the old one has and what only the new one has.
+fn difference(old: &[u64], new: &[u64], gone: &mut Vec<PairKey>, come: &mut Vec<PairKey>) {
+    gone.resize(old.len(), PairKey::default());
+    come.resize(new.len(), PairKey::default());
+    let (mut i, mut j, mut gone_count, mut come_count) = (0, 0, 0, 0);
+    // Written without branches, since which list is ahead cannot be predicted.
+    while let (Some(&was), Some(&is)) = (old.get(i), new.get(j)) {
+        (gone[gone_count], come[come_count]) = (PairKey(was), PairKey(is));
+        gone_count += usize::from(was < is);
+        come_count += usize::from(is < was);
+        i += usize::from(was <= is);
+        j += usize::from(is <= was);
+    }
+    for (list, count, rest) in [(gone, gone_count, &old[i..]), (come, come_count, &new[j..])] {
+        list.truncate(count);
+        list.extend(rest.iter().map(|&key| PairKey(key)));
+    }
+}

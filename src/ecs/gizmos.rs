@@ -1,0 +1,119 @@
+//! Draws colliders and contacts.
+
+use bevy::ecs::entity::EntityHashSet;
+use bevy::prelude::*;
+use quickhull::{ConvexHull3d, ConvexHull3dSettings};
+
+use super::space::SpaceRef;
+use super::{Collisions, Dimension, OverlapSystems};
+use crate::geometry::{Placed, Vector};
+
+/// Draws every 2D and 3D collider. Change its look through [`OverlapGizmos`].
+#[derive(Default)]
+pub struct OverlapGizmosPlugin;
+
+/// The gizmo group of [`OverlapGizmosPlugin`], kept in Bevy's `GizmoConfigStore`.
+#[derive(GizmoConfigGroup, Reflect, Clone, Debug)]
+pub struct OverlapGizmos {
+    /// The colour of a collider that overlaps nothing.
+    pub apart: Color,
+    /// The colour of a collider that overlaps something.
+    pub overlapping: Color,
+    /// The colour of each contact's push, or `None` to draw none.
+    pub contacts: Option<Color>,
+}
+
+impl Default for OverlapGizmos {
+    fn default() -> Self {
+        Self {
+            apart: Color::srgb(0.35, 0.75, 0.95),
+            overlapping: Color::srgb(1.0, 0.55, 0.25),
+            contacts: Some(Color::srgb(1.0, 0.9, 0.4)),
+        }
+    }
+}
+
+impl Plugin for OverlapGizmosPlugin {
+    fn build(&self, app: &mut App) {
+        let both = (draw::<Vec2>, draw::<Vec3>).chain().after(OverlapSystems);
+        app.init_gizmo_group::<OverlapGizmos>().add_systems(PostUpdate, both);
+    }
+}
+
+/// A dimension that can be drawn.
+trait Visible: Dimension {
+    /// Closed loops of points.
+    fn loops(placed: Placed<Self>) -> Vec<Vec<Self>>;
+}
+
+impl Visible for Vec2 {
+    fn loops(placed: Placed<Self>) -> Vec<Vec<Self>> {
+        placed.outlines()
+    }
+}
+
+impl Visible for Vec3 {
+    fn loops(placed: Placed<Self>) -> Vec<Vec<Self>> {
+        let mut loops = Vec::new();
+        placed.for_each_piece(|piece| match faces(piece) {
+            Some(faces) => loops.extend(faces),
+            None => loops.extend(piece.outlines()),
+        });
+        loops
+    }
+}
+
+/// The faces of a sharp polytope that has few enough to find each frame.
+fn faces(Placed { shape, pose }: Placed<Vec3>) -> Option<Vec<Vec<Vec3>>> {
+    let corners =
+        shape.vertices().filter(|corners| shape.radius() == 0.0 && corners.len() <= 256)?;
+    if corners.len() <= 3 {
+        return Some(vec![
+            corners.into_iter().map(|corner| pose.transform_point(corner)).collect(),
+        ]);
+    }
+    let corners: Vec<Vec3A> = corners.into_iter().map(Vec3A::from).collect();
+    let hull = ConvexHull3d::try_from_points(&corners, ConvexHull3dSettings::default()).ok()?;
+    let corner = |&index: &u16| pose.transform_point(hull.vertices()[usize::from(index)].into());
+    Some(
+        hull.faces()
+            .iter()
+            .map(|face| face.vertex_indices(hull.indices()).iter().map(corner).collect())
+            .collect(),
+    )
+}
+
+fn draw<V: Visible>(
+    mut gizmos: Gizmos<OverlapGizmos>,
+    space: SpaceRef<V>,
+    collisions: Collisions<V>,
+) {
+    if !gizmos.config.enabled {
+        return;
+    }
+    let style = gizmos.config_ext.clone();
+    let overlapping: EntityHashSet = collisions.iter().flat_map(<[Entity; 2]>::from).collect();
+    for body in space.bodies() {
+        let color =
+            if overlapping.contains(&body.entity) { style.overlapping } else { style.apart };
+        for points in V::loops(body.placed()) {
+            gizmos.lineloop(points.into_iter().map(Vector::resize::<Vec3>), color);
+        }
+        if let Some(normal) = body.placed().half_space_normal().map(Vector::resize::<Vec3>) {
+            // A patch of the plane, which in 2D is seen edge on.
+            let origin = body.pose.translation().resize::<Vec3>();
+            let (cell, turn) =
+                (if V::DIM == 2 { 100.0 } else { 1.0 }, Quat::from_rotation_arc(Vec3::Z, normal));
+            gizmos.grid(Isometry3d::new(origin, turn), UVec2::splat(40), Vec2::splat(cell), color);
+        }
+    }
+    let Some(color) = style.contacts else { return };
+    for contact in collisions.iter().filter_map(|(a, b)| collisions.contact(a, b)) {
+        let half = contact.normal * (contact.depth / 2.0);
+        gizmos.arrow(
+            (contact.point - half).resize::<Vec3>(),
+            (contact.point + half).resize::<Vec3>(),
+            color,
+        );
+    }
+}

@@ -1,0 +1,191 @@
+//! All the colliders of one dimension, and which of them overlap.
+
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+
+use super::body::Body;
+use super::diagnostics::Counts;
+use super::events::Outbox;
+use super::{Dimension, SpatialQueryFilter};
+use crate::broad::{Forest, PairFinder, PairKey, PairSet};
+use crate::geometry::tree::{Item, Probe};
+
+const NO_SLOT: u32 = u32::MAX;
+
+#[derive(Resource)]
+pub(super) struct Space<V: Dimension> {
+    /// By slot, which is also a body's id in the broad phase.
+    bodies: Vec<Body<V>>,
+    /// By entity index.
+    slots: Vec<u32>,
+    free: Vec<u32>,
+    /// Slots that stay taken until the next step has ended their pairs.
+    leaving: Vec<u32>,
+    /// Slots of swept bodies that have moved.
+    in_flight: Vec<u32>,
+    /// A step has tested the paths of those in flight.
+    flights_are_over: bool,
+    forest: Forest<V>,
+    finder: PairFinder,
+    found: Vec<u64>,
+    pub pairs: PairSet,
+}
+
+impl<V: Dimension> Default for Space<V> {
+    fn default() -> Self {
+        Self {
+            bodies: Vec::new(),
+            slots: Vec::new(),
+            free: Vec::new(),
+            leaving: Vec::new(),
+            in_flight: Vec::new(),
+            flights_are_over: false,
+            forest: Forest::default(),
+            finder: PairFinder::default(),
+            found: Vec::new(),
+            pairs: PairSet::default(),
+        }
+    }
+}
+
+impl<V: Dimension> Space<V> {
+    #[inline(always)]
+    pub fn slot(&self, entity: Entity) -> Option<u32> {
+        let slot = *self.slots.get(entity.index_u32() as usize)?;
+        (self.bodies.get(slot as usize)?.entity == entity).then_some(slot)
+    }
+
+    #[inline(always)]
+    pub fn body(&self, slot: u32) -> &Body<V> {
+        &self.bodies[slot as usize]
+    }
+
+    /// The caller must [`commit`](Self::commit) any change.
+    #[inline(always)]
+    pub fn body_mut(&mut self, slot: u32) -> &mut Body<V> {
+        &mut self.bodies[slot as usize]
+    }
+
+    #[cfg(feature = "gizmos")]
+    pub fn bodies(&self) -> impl Iterator<Item = &Body<V>> {
+        self.slots
+            .iter()
+            .filter_map(|&slot| self.bodies.get(slot as usize))
+            .filter(|body| body.is_valid())
+    }
+
+    pub fn insert(&mut self, entity: Entity) -> u32 {
+        let slot = self.free.pop().unwrap_or(self.bodies.len() as u32);
+        match self.bodies.get_mut(slot as usize) {
+            Some(body) => *body = Body::new(entity),
+            None => self.bodies.push(Body::new(entity)),
+        }
+        let index = entity.index_u32() as usize;
+        self.slots.resize(self.slots.len().max(index + 1), NO_SLOT);
+        self.slots[index] = slot;
+        slot
+    }
+
+    pub fn remove(&mut self, entity: Entity) {
+        if let Some(slot) = self.slot(entity) {
+            self.slots[entity.index_u32() as usize] = NO_SLOT;
+            *self.body_mut(slot) = Body::new(entity);
+            self.commit(slot);
+            self.leaving.push(slot);
+        }
+    }
+
+    /// Tells the broad phase about a changed body.
+    #[inline(always)]
+    pub fn commit(&mut self, slot: u32) {
+        let body = &self.bodies[slot as usize];
+        let woke = if body.is_valid() {
+            self.forest.set(Item { bounds: body.bounds(), groups: body.layers.groups(), id: slot })
+        } else {
+            self.forest.remove(slot)
+        };
+        if woke {
+            self.pairs.wake(slot);
+        }
+    }
+
+    /// Lengthens a swept body's path.
+    pub fn fly(&mut self, slot: u32, motion: V) {
+        if self.body(slot).motion == V::ZERO {
+            self.in_flight.push(slot);
+        }
+        self.body_mut(slot).motion = self.body(slot).motion + motion;
+    }
+
+    /// Forgets the paths that a step has tested, so that the next ends the hits made on them.
+    pub fn land(&mut self) {
+        if std::mem::take(&mut self.flights_are_over) {
+            while let Some(slot) = self.in_flight.pop() {
+                self.body_mut(slot).motion = V::ZERO;
+                self.commit(slot);
+            }
+        }
+    }
+
+    /// Makes searches see every commit so far.
+    pub fn refresh(&mut self) {
+        self.forest.refresh();
+    }
+
+    /// Brings the pairs up to date, and adds the changes to `outbox`.
+    pub fn step(&mut self, outbox: &mut Outbox, counts: &mut Counts) {
+        let Self { bodies, forest, pairs, .. } = self;
+        if forest.begin_step() {
+            let overlaps = |key: PairKey| {
+                let [a, b] = key.ids();
+                if forest.moved_this_step(a) | forest.moved_this_step(b) {
+                    bodies[a as usize].meets(&bodies[b as usize], || pairs.contains(key))
+                } else {
+                    pairs.contains(key)
+                }
+            };
+            counts.tested += self.finder.find(forest, overlaps, &mut self.found);
+            pairs.update(&mut self.found, |slot| forest.is_resting(slot));
+            let entities = |key: &PairKey| key.ids().map(|slot| bodies[slot as usize].entity);
+            outbox.ended.extend(pairs.ended.iter().map(entities));
+            outbox.started.extend(pairs.started.iter().map(entities));
+        }
+        forest.end_step();
+        self.free.append(&mut self.leaving);
+        self.flights_are_over = true;
+        counts.colliders += self.bodies.len() - self.free.len();
+        counts.overlapping += self.pairs.len();
+    }
+
+    /// Visits the bodies that `filter` sees and that may cost `limit` or less. A visit may lower it.
+    #[inline]
+    pub fn search(
+        &self,
+        probe: &impl Probe<V>,
+        mut limit: f32,
+        filter: &SpatialQueryFilter,
+        mut visit: impl FnMut(&Body<V>, &mut f32),
+    ) {
+        self.forest.search(probe, limit, &mut |slot| {
+            let body = self.body(slot);
+            if filter.sees(body.entity, body.layers) {
+                visit(body, &mut limit);
+            }
+            limit
+        });
+    }
+}
+
+/// A dimension's space, which is empty until its first collider registers it.
+#[derive(SystemParam)]
+pub(super) struct SpaceRef<'w, 's, V: Dimension> {
+    registered: Option<Res<'w, Space<V>>>,
+    empty: Local<'s, Space<V>>,
+}
+
+impl<V: Dimension> std::ops::Deref for SpaceRef<'_, '_, V> {
+    type Target = Space<V>;
+    fn deref(&self) -> &Space<V> {
+        self.registered.as_deref().unwrap_or(&self.empty)
+    }
+}

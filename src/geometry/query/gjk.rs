@@ -1,0 +1,155 @@
+//! Finds separating axes from support points alone (Gilbert, Johnson and Keerthi, 1988).
+//!
+//! The cores touch where their difference, `b` minus `a`, holds the origin. A simplex inside the
+//! difference bounds their distance from above. Its nearest point is an axis, and projecting on
+//! that axis bounds the distance from below and gives the simplex its next vertex.
+
+use super::simplex::{Simplex, Vertex};
+use super::{Gap, Hit, Pair};
+use crate::geometry::Vector;
+use crate::geometry::precise::Precise;
+
+/// Polytopes end exactly, and curved shapes converge, long before this.
+const MAX_STEPS: usize = 128;
+
+struct Search<'a, V: Vector> {
+    pair: &'a Pair<'a, V>,
+    simplex: Simplex<V>,
+    /// From the target to the simplex's nearest point.
+    nearest: Precise<V>,
+    /// Brings an axis near unit length, so that its square fits an `f32`.
+    per_size: f64,
+}
+
+impl<'a, V: Vector> Search<'a, V> {
+    #[inline(always)]
+    fn new(pair: &'a Pair<'a, V>, first: Vertex<V>) -> Self {
+        Self {
+            pair,
+            simplex: Simplex::new(first),
+            nearest: first.point,
+            per_size: pair.size().recip(),
+        }
+    }
+
+    #[inline(always)]
+    fn support(&self) -> Vertex<V> {
+        self.pair.support((self.nearest * self.per_size).rounded())
+    }
+
+    /// Adds a vertex, and says whether that came any nearer to `target`.
+    #[inline(always)]
+    fn advance(&mut self, vertex: Vertex<V>, target: Precise<V>) -> bool {
+        let before = self.nearest.length_squared();
+        self.simplex.push(vertex);
+        self.nearest = self.simplex.settle(target);
+        self.nearest.length_squared() < before
+    }
+}
+
+#[inline(always)]
+fn first_axis<V: Vector>(pair: &Pair<V>) -> V {
+    if pair.offset.dot(pair.offset) > 1e-20 { pair.offset } else { V::axis(0) }
+}
+
+/// Stops at the first axis that separates, or as soon as none can.
+#[inline]
+pub(super) fn separating_axis<V: Vector>(pair: &Pair<V>) -> Option<V> {
+    let touching = f64::from(pair.radius + pair.slop).powi(2);
+    let separates = |axis: Precise<V>, vertex: &Vertex<V>| {
+        let gap = axis.dot(vertex.point);
+        gap * gap.abs() > touching * axis.length_squared()
+    };
+    let axis = first_axis(pair);
+    let first = pair.support(axis);
+    if separates(Precise::new(axis), &first) {
+        return Some(axis);
+    }
+    let mut search = Search::new(pair, first);
+    for _ in 0..MAX_STEPS {
+        if search.nearest.length_squared() <= touching {
+            break;
+        }
+        let vertex = search.support();
+        if separates(search.nearest, &vertex) {
+            return Some((search.nearest * search.per_size).rounded());
+        }
+        if !search.advance(vertex, Precise::zero()) {
+            break;
+        }
+    }
+    None
+}
+
+/// The gap between the cores, or the last simplex if they come within `touching`.
+#[inline]
+pub(super) fn nearest<V: Vector>(pair: &Pair<V>, touching: f32) -> Result<Gap<V>, Simplex<V>> {
+    let (touching, accuracy) = (f64::from(touching).max(1e-10 * pair.size()), pair.accuracy());
+    let mut search = Search::new(pair, pair.support(first_axis(pair)));
+    let mut steps_left = MAX_STEPS;
+    loop {
+        let distance = search.nearest.length_squared().sqrt();
+        if distance <= touching {
+            return Err(search.simplex);
+        }
+        if steps_left > 0 {
+            let vertex = search.support();
+            // Near a touch, only a closer answer tells which side of it the shapes are on.
+            let allowed = accuracy.min((distance - touching) / 2.0);
+            if search.nearest.dot(vertex.point) < (distance - allowed) * distance {
+                steps_left =
+                    if search.advance(vertex, Precise::zero()) { steps_left - 1 } else { 0 };
+                continue;
+            }
+        }
+        let normal = (search.nearest * distance.recip()).rounded();
+        return Ok(Gap { distance: distance as f32, normal, on_a: search.simplex.on_a() });
+    }
+}
+
+/// Moves `a` up to each separating plane in turn, until none is left (van den Bergen, "Ray casting
+/// against general convex objects", 2004). A hit at distance zero has no point or normal.
+#[inline]
+pub(super) fn sweep<V: Vector>(pair: &Pair<V>, direction: V, limit: f32) -> Option<Hit<V>> {
+    let (radius, slop, accuracy) = (f64::from(pair.radius), f64::from(pair.slop), pair.accuracy());
+    let (mut travelled, mut normal, heading) = (0.0, Precise::zero(), Precise::new(direction));
+    let mut search = Search::new(pair, pair.support(first_axis(pair)));
+    for _ in 0..MAX_STEPS {
+        let distance = search.nearest.length_squared().sqrt();
+        if distance <= radius + if travelled > 0.0 { accuracy } else { slop } {
+            break;
+        }
+        let (vertex, axis) = (search.support(), search.nearest * distance.recip());
+        let gap = axis.dot(vertex.point - heading * travelled) - radius;
+        let moves = gap > slop / 2.0;
+        if moves {
+            let closing = axis.dot(heading);
+            (travelled, normal) = (travelled + gap / closing, axis);
+            if closing <= 0.0 || travelled > f64::from(limit.min(f32::MAX)) + slop {
+                return None;
+            }
+            search.nearest = search.simplex.settle(heading * travelled);
+        }
+        let (target, square) = (heading * travelled, search.nearest.length_squared());
+        let helps = search.nearest.dot(vertex.point - target) < square * (1.0 - 1e-12);
+        let nearer = helps && !search.simplex.is_full() && search.advance(vertex, target);
+        if !(nearer || moves) {
+            break;
+        }
+    }
+    // On a rounded surface the last nearest point is newer than the last plane, if it is sound.
+    if travelled > 0.0
+        && radius > accuracy
+        && let Some(axis) = search.nearest.normalize()
+        && axis.dot(search.support().point - heading * travelled) >= radius - accuracy
+    {
+        normal = axis;
+    }
+    let (distance, normal) = ((travelled as f32).min(limit), normal.rounded());
+    let on_a = search.simplex.on_a() + normal * (pair.radius - pair.b.outer_radius());
+    Some(Hit {
+        distance,
+        point: on_a + direction * distance + pair.a.pose.translation(),
+        normal: -normal,
+    })
+}

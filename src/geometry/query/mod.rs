@@ -1,0 +1,235 @@
+//! Every question about one or two shapes.
+//!
+//! This file splits concave shapes into convex pieces. For each pair of pieces, [`pair`] picks the
+//! quickest way to a separating axis: a closed form, the axes of two boxes, or GJK.
+
+mod boxes;
+mod closed_form;
+mod epa;
+mod gjk;
+mod half_space;
+mod pair;
+mod pieces;
+mod placed;
+mod ray;
+mod simplex;
+mod wireframe;
+
+pub(super) use closed_form::nearest_on_segment;
+use pair::Pair;
+use pieces::Cost;
+pub use placed::Placed;
+
+use super::tree::STOP;
+use super::{Pose, Shape, Unit, Vector};
+
+/// How two shapes overlap.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Contact<V> {
+    /// The unit direction from the first shape toward the second.
+    pub normal: V,
+    /// How far the second must move along the normal to only touch. It is never negative.
+    pub depth: f32,
+    /// Midway between the two deepest points.
+    pub point: V,
+}
+
+/// Where two shapes that are apart come nearest.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ClosestPoints<V> {
+    /// The point on the first shape.
+    pub on_a: V,
+    /// The point on the second shape.
+    pub on_b: V,
+    /// The distance between them.
+    pub distance: f32,
+    /// The unit direction from the first to the second, which is precise however near they are.
+    pub normal: V,
+}
+
+/// Where a ray or a moving shape first touches something.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Hit<V> {
+    /// How far it travelled: zero if it started inside.
+    pub distance: f32,
+    /// The point touched.
+    pub point: V,
+    /// The unit normal out of what was hit. For a ray that starts inside, it faces the ray.
+    pub normal: V,
+}
+
+/// The signed distance between two convex shapes, along the axis where it is greatest.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Gap<V> {
+    pub distance: f32,
+    /// From the first toward the second.
+    pub normal: V,
+    pub on_a: V,
+}
+
+impl<V: Vector> Gap<V> {
+    #[inline]
+    pub fn on_b(&self) -> V {
+        self.on_a + self.normal * self.distance
+    }
+
+    #[inline]
+    fn flipped(self) -> Self {
+        Self { distance: self.distance, normal: -self.normal, on_a: self.on_b() }
+    }
+
+    #[inline]
+    fn contact(self) -> Contact<V> {
+        let point = self.on_a + self.normal * (self.distance / 2.0);
+        Contact { normal: self.normal, depth: (-self.distance).max(0.0), point }
+    }
+}
+
+impl<V: Vector> Placed<'_, V> {
+    /// Whether the two share a point. Touching is overlapping.
+    #[inline]
+    pub fn overlaps(self, other: Placed<V>) -> bool {
+        if self.is_plain() & other.is_plain() {
+            return Pair::new(self, other).separating_axis().is_none();
+        }
+        self.any_pieces_overlap(other)
+    }
+
+    #[inline(never)]
+    fn any_pieces_overlap(self, other: Placed<V>) -> bool {
+        let overlap =
+            &mut |pair: Pair<V>| if pair.separating_axis().is_none() { STOP } else { 0.0 };
+        pieces::search(self, other, Cost::Distance, 0.0, overlap) == STOP
+    }
+
+    /// An axis, from this shape toward `other`, on which their shadows are apart, or `None` if they
+    /// overlap. Concave shapes may have no such axis, and give that of their two nearest pieces.
+    pub fn separating_axis(self, other: Placed<V>) -> Option<Unit<V>> {
+        if self.is_plain() & other.is_plain() {
+            return Unit::new(Pair::new(self, other).separating_axis()?);
+        }
+        self.nearest_gap(other, f32::MAX)?.ok().map(|gap| Unit(gap.normal))
+    }
+
+    /// The depth, normal and point of overlap. A concave shape gives those of its deepest piece.
+    #[inline]
+    pub fn contact(self, other: Placed<V>) -> Option<Contact<V>> {
+        let mut deepest: Option<Gap<V>> = None;
+        pieces::search(self, other, Cost::Distance, 0.0, &mut |pair: Pair<V>| {
+            if pair.separating_axis().is_none() {
+                let gap = pair.gap();
+                deepest = deepest.filter(|deepest| deepest.distance <= gap.distance).or(Some(gap));
+            }
+            0.0
+        });
+        deepest.map(Gap::contact)
+    }
+
+    /// The distance between the two: zero if they overlap, and infinite if a pose is invalid.
+    #[inline]
+    pub fn distance(self, other: Placed<V>) -> f32 {
+        self.nearest_gap(other, f32::MAX)
+            .map_or(f32::INFINITY, |gap| gap.map_or(0.0, |gap| gap.distance))
+    }
+
+    /// The nearest point on each, or `None` if they overlap.
+    #[inline]
+    pub fn closest_points(self, other: Placed<V>) -> Option<ClosestPoints<V>> {
+        let gap = self.nearest_gap(other, f32::MAX)?.ok()?;
+        Some(ClosestPoints {
+            on_a: gap.on_a,
+            on_b: gap.on_b(),
+            distance: gap.distance,
+            normal: gap.normal,
+        })
+    }
+
+    /// Whether `point` is inside the shape or on its surface.
+    #[inline]
+    pub fn contains_point(self, point: V) -> bool {
+        self.overlaps(Shape::POINT.at(&Pose::from(point)))
+    }
+
+    /// The point of the shape nearest to `point`, which is `point` itself if that is inside.
+    #[inline]
+    pub fn project_point(self, point: V) -> V {
+        self.closest_points(Shape::POINT.at(&Pose::from(point)))
+            .map_or(point, |closest| closest.on_a)
+    }
+
+    /// Where this shape first touches `target` as it moves along `direction`. If they overlap from
+    /// the start, the distance is zero and the normal is the way out of `target`.
+    #[inline]
+    pub fn cast_shape(
+        self,
+        direction: impl Into<Unit<V>>,
+        max_distance: f32,
+        target: Placed<V>,
+    ) -> Option<Hit<V>> {
+        let (direction, mut first) = (*direction.into(), None::<Hit<V>>);
+        let cost = Cost::Travel { direction, margin: 0.0 };
+        pieces::search(self, target, cost, max_distance, &mut |pair: Pair<V>| {
+            let limit = first.map_or(max_distance, |first| first.distance);
+            first = pair.sweep(direction, limit).or(first);
+            first.map_or(limit, |first| if first.distance > 0.0 { first.distance } else { STOP })
+        });
+        first.map(|first| match (first.distance == 0.0).then(|| self.contact(target)).flatten() {
+            Some(contact) => Hit { distance: 0.0, point: contact.point, normal: -contact.normal },
+            None => first,
+        })
+    }
+
+    /// The gap between the nearest pieces, if one is within `limit`; an error if any overlap.
+    #[inline]
+    pub(crate) fn nearest_gap(
+        self,
+        other: Placed<V>,
+        mut limit: f32,
+    ) -> Option<Result<Gap<V>, ()>> {
+        let mut nearest = None;
+        pieces::search(self, other, Cost::Distance, limit, &mut |pair: Pair<V>| {
+            match pair.gap_if_apart() {
+                None => (nearest, limit) = (Some(Err(())), STOP),
+                Some(gap) if gap.distance <= limit => {
+                    (nearest, limit) = (Some(Ok(gap)), gap.distance)
+                }
+                Some(_) => {}
+            }
+            limit
+        });
+        nearest
+    }
+
+    /// Calls `visit` with the gap to each piece of `other` that is within `margin`.
+    pub(crate) fn for_each_gap(self, other: Placed<V>, margin: f32, mut visit: impl FnMut(Gap<V>)) {
+        pieces::search(self, other, Cost::Distance, margin, &mut |pair: Pair<V>| {
+            if pair.with_margin(margin).separating_axis().is_none() {
+                visit(pair.gap());
+            }
+            margin
+        });
+    }
+
+    /// Calls `visit` for each piece of `target` that this shape, grown by `margin`, would touch
+    /// within `limit`, with the distances at which it would enter. Each visit returns a new limit.
+    pub(crate) fn for_each_hit(
+        self,
+        (direction, margin): (V, f32),
+        mut limit: f32,
+        target: Placed<V>,
+        mut visit: impl FnMut(Hit<V>) -> f32,
+    ) -> f32 {
+        pieces::search(
+            self,
+            target,
+            Cost::Travel { direction, margin },
+            limit,
+            &mut |pair: Pair<V>| {
+                if let Some(hit) = pair.with_margin(margin).sweep(direction, limit) {
+                    limit = visit(hit);
+                }
+                limit
+            },
+        )
+    }
+}

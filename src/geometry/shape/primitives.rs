@@ -1,0 +1,150 @@
+//! Every conversion from Bevy's primitives.
+
+use std::f32::consts::{FRAC_PI_2, PI};
+use std::sync::Arc;
+
+use bevy::prelude::*;
+
+use super::{Core, Shape};
+use crate::geometry::error::{check_count, check_length};
+use crate::geometry::tolerance::MAX_SAMPLES;
+use crate::geometry::{Pose, ShapeError, Vector};
+
+/// A Bevy primitive that has an exact [`Shape`], and so converts into a collider.
+pub trait ToShape {
+    /// The primitive's dimension.
+    type Vector: Vector;
+
+    /// The shape, or what is wrong with the primitive's values.
+    fn to_shape(&self) -> Result<Shape<Self::Vector>, ShapeError>;
+}
+
+macro_rules! shapes {
+    ($vector:ty: $($(#[$doc:meta])* $primitive:ty => |$it:ident| $shape:expr,)*) => {$(
+        $(#[$doc])*
+        impl ToShape for $primitive {
+            type Vector = $vector;
+            fn to_shape(&self) -> Result<Shape<$vector>, ShapeError> {
+                let $it = self;
+                $shape
+            }
+        }
+    )*};
+}
+
+shapes! { Vec2:
+    Circle => |it| Shape::hypersphere(it.radius),
+    Ellipse => |it| Shape::ellipsoid(it.half_size),
+    Rectangle => |it| Shape::cuboid(it.half_size),
+    Capsule2d => |it| upright_capsule(it.half_length, it.radius),
+    Segment2d => |it| Shape::convex_hull(it.vertices),
+    Triangle2d => |it| Shape::convex_hull(it.vertices),
+    ConvexPolygon => |it| Shape::convex_hull(it.vertices().iter().copied()),
+    Polygon => |it| Shape::polygon(it.vertices.iter().copied()),
+    Polyline2d => |it| Shape::polyline(it.vertices.iter().copied()),
+    Rhombus => |it| rhombus(it.half_diagonals),
+    RegularPolygon => |it| regular_polygon(it),
+    CircularSector => |it| sector(it.arc),
+    CircularSegment => |it| Shape::arc(arc_end(it.arc)?, false),
+    /// The half-space behind the line.
+    Plane2d => |it| Ok(Shape::half_space(it.normal)),
+}
+
+shapes! { Vec3:
+    Sphere => |it| Shape::hypersphere(it.radius),
+    Cuboid => |it| Shape::cuboid(it.half_size),
+    Capsule3d => |it| upright_capsule(it.half_length, it.radius),
+    Cylinder => |it| Shape::frustum(it.half_height, it.radius, it.radius),
+    Cone => |it| Shape::frustum(it.height / 2.0, it.radius, 0.0),
+    ConicalFrustum => |it| Shape::frustum(it.height / 2.0, it.radius_bottom, it.radius_top),
+    Segment3d => |it| Shape::convex_hull(it.vertices),
+    Triangle3d => |it| Shape::convex_hull(it.vertices),
+    Tetrahedron => |it| Shape::convex_hull(it.vertices),
+    Polyline3d => |it| Shape::polyline(it.vertices.iter().copied()),
+    /// A rectangle with no thickness, as its mesh is.
+    Plane3d => |it| flat_rectangle(it),
+    /// The half-space behind the plane.
+    InfinitePlane3d => |it| Ok(Shape::half_space(it.normal)),
+}
+
+impl<T: Primitive2d + ToShape<Vector = Vec2>> ToShape for Extrusion<T> {
+    type Vector = Vec3;
+    fn to_shape(&self) -> Result<Shape<Vec3>, ShapeError> {
+        self.base_shape.to_shape()?.extruded(self.half_depth)
+    }
+}
+
+impl Shape<Vec2> {
+    /// The 3D shape that this one sweeps out between `-half_depth` and `half_depth` along z.
+    pub fn extruded(&self, half_depth: f32) -> Result<Shape<Vec3>, ShapeError> {
+        let Core::Compound(compound) = &self.core else {
+            return Shape::prism(self.clone(), half_depth);
+        };
+        let part = |(pose, piece): (Pose<Vec2>, &Self)| {
+            let [x, y] = pose.axes().map(|axis| axis.extend(0.0));
+            Ok((
+                Pose::new([x, y, Vec3::Z], pose.translation().extend(0.0)),
+                piece.extruded(half_depth)?,
+            ))
+        };
+        Shape::compound(compound.parts().map(part).collect::<Result<Vec<_>, _>>()?)
+    }
+}
+
+impl<V: Vector> Shape<V> {
+    pub(super) fn prism(base: Shape<Vec2>, half_depth: f32) -> Result<Self, ShapeError> {
+        if matches!(base.core, Core::HalfSpace(_) | Core::Compound(_)) {
+            return Err(ShapeError::Unbounded);
+        }
+        let reach = base.reach.hypot(check_length("half depth", half_depth)?);
+        Ok(Self::sharp(Core::Prism { base: Arc::new(base), half_depth }, reach))
+    }
+
+    pub(super) fn arc(end: Vec2, with_center: bool) -> Result<Self, ShapeError> {
+        let radius = check_length("radius", end.length())?;
+        Ok(Self::sharp(Core::Arc { end: end.with_x(end.x.abs()), with_center }, radius))
+    }
+}
+
+fn upright_capsule<V: Vector>(half_length: f32, radius: f32) -> Result<Shape<V>, ShapeError> {
+    let top = V::axis(1) * check_length("half length", half_length)?;
+    Shape::capsule(-top, top, radius)
+}
+
+fn rhombus(half_diagonals: Vec2) -> Result<Shape<Vec2>, ShapeError> {
+    let x = Vec2::X * check_length("half diagonal", half_diagonals.x)?;
+    let y = Vec2::Y * check_length("half diagonal", half_diagonals.y)?;
+    Shape::convex_hull([x, y, -x, -y])
+}
+
+fn regular_polygon(polygon: &RegularPolygon) -> Result<Shape<Vec2>, ShapeError> {
+    check_length("radius", polygon.circumradius())?;
+    check_count("sides", polygon.sides as usize, 3)?;
+    if polygon.sides as usize > MAX_SAMPLES {
+        return Err(ShapeError::TooDetailed);
+    }
+    Shape::convex_hull(polygon.vertices(0.0))
+}
+
+fn arc_end(arc: Arc2d) -> Result<Vec2, ShapeError> {
+    let (sin, cos) = check_length("half angle", arc.half_angle)?.min(PI).sin_cos();
+    Ok(Vec2::new(sin, cos) * check_length("radius", arc.radius)?)
+}
+
+fn sector(arc: Arc2d) -> Result<Shape<Vec2>, ShapeError> {
+    let end = arc_end(arc)?;
+    if arc.half_angle <= FRAC_PI_2 {
+        return Shape::arc(end, true);
+    }
+    // More than half a disc is concave, but its two halves are not.
+    let quarter = arc.half_angle.min(PI) / 2.0;
+    let half = sector(Arc2d::new(arc.radius, quarter))?;
+    Shape::compound(
+        [quarter, -quarter].map(|angle| (Isometry2d::from(Rot2::radians(angle)), half.clone())),
+    )
+}
+
+fn flat_rectangle(plane: &Plane3d) -> Result<Shape<Vec3>, ShapeError> {
+    let level = Shape::cuboid(Vec3::new(plane.half_size.x, 0.0, plane.half_size.y))?;
+    Shape::compound([(Isometry3d::from(Quat::from_rotation_arc(Vec3::Y, *plane.normal)), level)])
+}

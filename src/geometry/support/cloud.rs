@@ -1,0 +1,91 @@
+//! Point sets laid out for finding the farthest point.
+//!
+//! The farthest point of a set is a vertex of its hull, so no hull is ever built, and no input is
+//! degenerate: points may repeat, lie inside, or lie all in a plane.
+
+use std::sync::Arc;
+
+use glam::Vec4;
+
+use crate::geometry::tree::{BoxTree, Farthest};
+use crate::geometry::{Aabb, Shadow, Vector};
+
+/// A few points, scanned four at a time. The last block repeats the last point.
+#[derive(Clone, Debug)]
+pub(crate) struct Cloud<V: Vector>(Arc<[V::Array<Vec4>]>);
+
+impl<V: Vector> Cloud<V> {
+    /// `points` must not be empty.
+    pub fn new(points: &[V]) -> Self {
+        let block = |four: &[V]| {
+            V::array(|axis| Vec4::from_fn(|lane| four[lane.min(four.len() - 1)][axis]))
+        };
+        Self(points.chunks(4).map(block).collect())
+    }
+
+    pub fn points(&self) -> Vec<V> {
+        let mut points: Vec<V> = (0..self.0.len() * 4).map(|i| self.point(i / 4, i % 4)).collect();
+        points.dedup();
+        points
+    }
+
+    #[inline(always)]
+    pub fn point(&self, block: usize, lane: usize) -> V {
+        let block = &self.0[block];
+        V::from_fn(|axis| block[axis].as_ref()[lane % 4])
+    }
+
+    #[inline(always)]
+    fn heights(&self, direction: V) -> impl Iterator<Item = Vec4> {
+        self.0.iter().map(move |block| {
+            (1..V::DIM).fold(block[0] * direction[0], |sum, i| sum + block[i] * direction[i])
+        })
+    }
+
+    #[inline(always)]
+    pub fn support(&self, direction: V) -> V {
+        let (mut best, mut best_block, mut block) = (Vec4::NEG_INFINITY, Vec4::ZERO, Vec4::ZERO);
+        for heights in self.heights(direction) {
+            best_block = Vec4::select(heights.cmpgt(best), block, best_block);
+            best = best.max(heights);
+            block += Vec4::ONE;
+        }
+        let lane = best.cmpeq(Vec4::splat(best.max_element())).bitmask().trailing_zeros() as usize;
+        self.point(best_block.as_ref()[lane % 4] as usize, lane)
+    }
+
+    #[inline(always)]
+    pub fn project(&self, axis: V) -> Shadow {
+        let widen = |(min, max): (Vec4, Vec4), heights| (min.min(heights), max.max(heights));
+        let (min, max) = self.heights(axis).fold((Vec4::INFINITY, Vec4::NEG_INFINITY), widen);
+        Shadow { min: min.min_element(), max: max.max_element() }
+    }
+}
+
+/// Many points, searched by branch and bound.
+#[derive(Debug)]
+pub(crate) struct IndexedCloud<V: Vector> {
+    pub points: Vec<V>,
+    tree: BoxTree<V>,
+}
+
+impl<V: Vector> IndexedCloud<V> {
+    /// Up to this many points a scan is faster.
+    pub const WORTHWHILE: usize = 256;
+
+    pub fn new(points: Vec<V>) -> Self {
+        Self { tree: BoxTree::new(points.iter().map(|&point| Aabb::point(point))), points }
+    }
+
+    pub fn support(&self, direction: V) -> V {
+        let (mut best, mut height) = (self.points[0], self.points[0].dot(direction));
+        self.tree.search(&Farthest(direction), -height, &mut |index| {
+            let point = self.points[index as usize];
+            if point.dot(direction) > height {
+                (best, height) = (point, point.dot(direction));
+            }
+            (-height).next_down()
+        });
+        best
+    }
+}

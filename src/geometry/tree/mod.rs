@@ -1,0 +1,204 @@
+//! A tree of boxes, eight to a node, cheap enough to rebuild every frame.
+//!
+//! The boxes are sorted along a Hilbert curve and packed eight at a time, level upon level (Kamel
+//! and Faloutsos, "On packing R-trees", 1993). A node keeps each coordinate of its eight boxes side
+//! by side, so one vector instruction compares them all. Which instructions is chosen at run time.
+
+mod hilbert;
+mod join;
+mod radix;
+mod search;
+
+use fearless_simd::{Level, Simd, dispatch, f32x8, prelude::*};
+pub(crate) use join::{Join, NodePair};
+pub(crate) use radix::radix_sort;
+pub(crate) use search::{Farthest, Near, Probe, STOP, Sweep};
+
+use super::{Aabb, Vector};
+
+const LANES: usize = 8;
+
+/// Which groups a box is in, and which it wants to meet. In a node, the union of all below it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Groups {
+    pub member_of: u32,
+    pub accepts: u32,
+}
+
+impl Groups {
+    pub const ALL: Self = Self { member_of: u32::MAX, accepts: u32::MAX };
+    const NONE: Self = Self { member_of: 0, accepts: 0 };
+
+    #[inline(always)]
+    pub fn meets(self, other: Self) -> bool {
+        (self.member_of & other.accepts != 0) & (other.member_of & self.accepts != 0)
+    }
+}
+
+/// What a tree holds.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Item<V> {
+    pub bounds: Aabb<V>,
+    pub groups: Groups,
+    pub id: u32,
+}
+
+#[derive(Clone, Copy, Debug)]
+#[repr(align(32))]
+pub(crate) struct Node<V: Vector> {
+    min: V::Array<[f32; LANES]>,
+    max: V::Array<[f32; LANES]>,
+    groups: Groups,
+    /// The first child's index among the nodes, or for a leaf among the ids.
+    first: u32,
+}
+
+impl<V: Vector> Node<V> {
+    #[inline(always)]
+    fn empty(first: usize) -> Self {
+        Self {
+            min: V::array(|_| [f32::INFINITY; LANES]),
+            max: V::array(|_| [f32::NEG_INFINITY; LANES]),
+            groups: Groups::NONE,
+            first: first as u32,
+        }
+    }
+
+    #[inline(always)]
+    fn set(&mut self, lane: usize, bounds: &Aabb<V>, groups: Groups) {
+        for axis in 0..V::DIM {
+            self.min[axis][lane] = bounds.min[axis];
+            self.max[axis][lane] = bounds.max[axis];
+        }
+        self.groups.member_of |= groups.member_of;
+        self.groups.accepts |= groups.accepts;
+    }
+
+    #[inline(always)]
+    fn lane(&self, lane: usize) -> Aabb<V> {
+        Aabb { min: V::from_fn(|i| self.min[i][lane]), max: V::from_fn(|i| self.max[i][lane]) }
+    }
+
+    /// The low and high sides of all eight boxes along one axis.
+    #[inline(always)]
+    fn sides<S: Simd>(&self, simd: S, axis: usize) -> [f32x8<S>; 2] {
+        [f32x8::load_array_ref(simd, &self.min[axis]), f32x8::load_array_ref(simd, &self.max[axis])]
+    }
+
+    #[inline(always)]
+    fn bounds<S: Simd>(&self, simd: S) -> Aabb<V> {
+        let mut bounds = Aabb::<V>::empty();
+        for axis in 0..V::DIM {
+            let [min, max] = self.sides(simd, axis);
+            (bounds.min[axis], bounds.max[axis]) = (min.reduce_min(), max.reduce_max());
+        }
+        bounds
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct BoxTree<V: Vector> {
+    /// The leaves first and the root last.
+    nodes: Vec<Node<V>>,
+    /// The items' ids, in the order of the leaves' lanes.
+    ids: Vec<u32>,
+}
+
+impl<V: Vector> Default for BoxTree<V> {
+    fn default() -> Self {
+        Self { nodes: Vec::new(), ids: Vec::new() }
+    }
+}
+
+/// Working memory, kept between builds so that a steady frame allocates nothing.
+#[derive(Default)]
+pub(crate) struct BuildScratch {
+    order: Vec<u64>,
+    spare: Vec<u64>,
+}
+
+impl<V: Vector> BoxTree<V> {
+    /// A tree whose ids are the positions of `boxes`.
+    pub fn new(boxes: impl IntoIterator<Item = Aabb<V>>) -> Self {
+        let item = |(bounds, id)| Item { bounds, groups: Groups::ALL, id };
+        let items: Vec<_> = boxes.into_iter().zip(0..).map(item).collect();
+        let mut tree = Self::default();
+        tree.rebuild(&items, &mut BuildScratch::default());
+        tree
+    }
+
+    pub fn rebuild(&mut self, items: &[Item<V>], BuildScratch { order, spare }: &mut BuildScratch) {
+        order.clear();
+        order.extend(0..items.len() as u64);
+        hilbert::sort(items, order, spare);
+        self.nodes.clear();
+        self.nodes.reserve(items.len() / (LANES - 1) + LANES);
+        self.ids.clear();
+        self.ids.resize(items.len(), 0);
+        dispatch!(Level::new(), simd => self.pack(simd, items, order));
+    }
+
+    #[inline(always)]
+    fn pack<S: Simd>(&mut self, simd: S, items: &[Item<V>], order: &[u64]) {
+        for (entries, ids) in order.chunks(LANES).zip(self.ids.chunks_mut(LANES)) {
+            let leaf = self.nodes.push_mut(Node::empty(self.nodes.len() * LANES));
+            for ((lane, &entry), id) in (0..LANES).zip(entries).zip(ids) {
+                let item = &items[entry as u32 as usize];
+                leaf.set(lane, &item.bounds, item.groups);
+                *id = item.id;
+            }
+        }
+        let mut level = 0..self.nodes.len();
+        while level.len() > 1 {
+            for first in level.clone().step_by(LANES) {
+                let mut parent = Node::empty(first);
+                for (lane, child) in (0..LANES).zip(&self.nodes[first..level.end]) {
+                    parent.set(lane, &child.bounds(simd), child.groups);
+                }
+                self.nodes.push(parent);
+            }
+            level = level.end..self.nodes.len();
+        }
+    }
+
+    /// The ids in the tree's own order, removed ones included.
+    pub fn ids(&self) -> &[u32] {
+        &self.ids
+    }
+
+    /// The box at a position of [`Self::ids`], unless it was removed.
+    pub fn get(&self, position: usize) -> Option<Aabb<V>> {
+        let bounds = self.nodes[position / LANES].lane(position % LANES);
+        (bounds.min[0] <= bounds.max[0]).then_some(bounds)
+    }
+
+    /// Empties one lane. The boxes above it stay as large as they were.
+    pub fn remove(&mut self, position: usize) {
+        self.nodes[position / LANES].set(position % LANES, &Aabb::empty(), Groups::NONE);
+    }
+
+    /// A box round everything.
+    pub fn bounds(&self) -> Aabb<V> {
+        let lanes = self.nodes.last().into_iter().flat_map(|root| (0..LANES).map(|i| root.lane(i)));
+        lanes.fold(Aabb::empty(), |all, lane| all.union(&lane))
+    }
+
+    #[inline(always)]
+    fn is_leaf(&self, node: u32) -> bool {
+        (node as usize) * LANES < self.ids.len()
+    }
+
+    fn root(&self) -> Option<u32> {
+        (self.nodes.len() as u32).checked_sub(1)
+    }
+}
+
+/// The positions of a mask's set bits, lowest first.
+#[inline(always)]
+fn set_bits(mut mask: u64) -> impl Iterator<Item = u32> {
+    std::iter::from_fn(move || {
+        let bit = (mask != 0).then(|| mask.trailing_zeros())?;
+        mask &= mask - 1;
+        Some(bit)
+    })
+}

@@ -1,0 +1,46 @@
+//! Collision detection for Bevy, in 2D, 3D and beyond, with no physics engine.
+//!
+//! Add the [`OverlapPlugin`] and give entities a [`Collider2d`] or a [`Collider3d`]. Then hear
+//! [`CollisionStart`] and [`CollisionEnd`], read [`Collisions`], ask a [`SpatialQuery`], and move
+//! characters with [`SpatialQuery::move_and_slide`].
+//!
+//! ```
+//! use bevy::prelude::*;
+//! use bevy_overlap::prelude::*;
+//!
+//! let mut app = App::new();
+//! app.add_plugins((MinimalPlugins, TransformPlugin, OverlapPlugin::default()));
+//! app.world_mut().spawn(Collider2d::from(Circle::new(1.0)));
+//! app.world_mut().spawn((Collider2d::aabb(Vec2::ONE), Transform::from_xyz(1.5, 0.0, 0.0)));
+//! app.update();
+//! assert_eq!(app.world().resource::<Messages<CollisionStart>>().len(), 1);
+//! ```
+//!
+//! The [`geometry`] module does the same sums with no ECS.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `gizmos` | `OverlapGizmosPlugin`, which draws colliders and contacts |
+//! | `mesh` | Colliders and holograms from a Bevy `Mesh` |
+//! | `picking` | `OverlapPickingPlugin`, a backend for `bevy_picking` |
+//! | `serde` | Saving and loading colliders and layers |
+//! | `hologram` | The `hologram` module: from a model to a specular hologram's toolpaths |
+//! | `cli` | The `holo` command |
+
+#![forbid(unsafe_code)]
+#![warn(missing_docs)]
+#![cfg_attr(docsrs, feature(doc_cfg))]
+
+mod broad;
+mod ecs;
+pub mod geometry;
+
+pub use ecs::*;
+
+/// What a game needs. Nothing here clashes with Bevy's prelude.
+pub mod prelude {
+    pub use crate::ecs::*;
+    pub use crate::geometry::{
+        Contact, ParametricCurve, Pose, Shape, ShapeError, ToShape, Unit, VecN,
+    };
+}

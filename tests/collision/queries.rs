@@ -1,0 +1,163 @@
+//! `SpatialQuery`, against asking each collider in turn.
+
+use bevy::prelude::*;
+use bevy_overlap::geometry::{Aabb, Placed};
+use bevy_overlap::prelude::*;
+use fastrand::Rng;
+
+use crate::app::{TestApp, ball_at};
+use crate::oracle::{Kind, direction, in_cube};
+
+#[test]
+fn every_query_matches_brute_force() {
+    let (mut app, rng) = (TestApp::new(), &mut Rng::with_seed(5));
+    let mut all = Vec::new();
+    // Batches on different frames land in different trees.
+    for batch in [600, 100, 20] {
+        for _ in 0..batch {
+            let transform = Transform::from_translation(in_cube(rng, 12.0))
+                .looking_to(*direction::<Vec3>(rng), Vec3::Y);
+            let layers = CollisionLayers::new(1 << rng.u32(..3), 0);
+            all.push((
+                app.spawn((
+                    Collider3d::from(Kind::random(rng, 1.0, true).shape()),
+                    transform,
+                    layers,
+                )),
+                layers,
+            ));
+        }
+        app.frame();
+    }
+    app.ask(move |spatial: SpatialQuery3d| {
+        for seed in 0..100 {
+            let rng = &mut Rng::with_seed(seed);
+            let (mask, excluded) = (
+                rng.u32(1..8),
+                all.iter().map(|it| it.0).filter(|_| rng.u32(..4) == 0).collect::<Vec<_>>(),
+            );
+            let filter =
+                SpatialQueryFilter::from_mask(mask).with_excluded_entities(excluded.clone());
+            let seen = all.iter().filter(|(entity, layers)| {
+                layers.memberships & mask != 0 && !excluded.contains(entity)
+            });
+            let seen: Vec<_> =
+                seen.map(|&(entity, _)| (entity, spatial.get(entity).unwrap())).collect();
+            let ranked = |cost: &dyn Fn(Placed<Vec3>) -> Option<f32>| {
+                let mut costs: Vec<f32> =
+                    seen.iter().filter_map(|&(_, placed)| cost(placed)).collect();
+                costs.sort_by(f32::total_cmp);
+                costs
+            };
+            let same_best = |ours: Option<f32>, costs: Vec<f32>| {
+                assert!((ours.unwrap_or(-1.0) - costs.first().unwrap_or(&-1.0)).abs() < 1e-4)
+            };
+            let same_set = |mut ours: Vec<Entity>, probe: Placed<Vec3>| {
+                ours.sort_by_key(|entity| entity.index_u32());
+                assert_eq!(
+                    ours,
+                    seen.iter()
+                        .filter(|it| it.1.overlaps(probe))
+                        .map(|it| it.0)
+                        .collect::<Vec<_>>()
+                );
+            };
+
+            let (point, way) = (
+                in_cube::<Vec3>(rng, 13.0),
+                if rng.bool() { direction(rng) } else { Dir3::NEG_Z.into() },
+            );
+            let (collider, pose) =
+                (Collider3d::from(Kind::random(rng, 1.0, true).shape()), Pose::from(point));
+            let (dot, cube) =
+                (Shape::hypersphere(0.0).unwrap(), Shape::cuboid(Vec3::splat(2.0)).unwrap());
+            let probe = collider.shape().unwrap().at(&pose);
+
+            let ray_costs = ranked(&|it| it.cast_ray(point, way, 30.0).map(|hit| hit.distance));
+            assert_eq!(
+                spatial
+                    .ray_hits(point, way, 30.0, &filter)
+                    .iter()
+                    .map(|hit| hit.distance)
+                    .collect::<Vec<_>>(),
+                ray_costs
+            );
+            same_best(
+                spatial.cast_ray(point, way, 30.0, &filter).map(|hit| hit.distance),
+                ray_costs,
+            );
+            same_best(
+                spatial.cast_shape(&collider, point, way, 30.0, &filter).map(|hit| hit.distance),
+                ranked(&|it| probe.cast_shape(way, 30.0, it).map(|hit| hit.distance)),
+            );
+            same_best(
+                spatial.project_point(point, &filter).map(|it| it.point.distance(point)),
+                ranked(&|it| Some(it.project_point(point).distance(point))),
+            );
+            same_best(
+                spatial.closest_points(&collider, point, 1.0, &filter).map(|it| it.distance),
+                ranked(&|it| Some(probe.distance(it)).filter(|&distance| distance <= 1.0)),
+            );
+            same_set(spatial.point_intersections(point, &filter), dot.at(&pose));
+            same_set(spatial.shape_intersections(&collider, point, &filter), probe);
+            same_set(
+                spatial.aabb_intersections(Aabb::around(point, Vec3::splat(2.0)), &filter),
+                cube.at(&pose),
+            );
+        }
+    });
+}
+
+fn ray_down(spatial: SpatialQuery3d) -> Option<f32> {
+    spatial.cast_ray(Vec3::Y * 10.0, Dir3::NEG_Y, f32::INFINITY, &default()).map(|hit| hit.distance)
+}
+
+#[test]
+fn a_sync_on_demand_shows_this_frames_changes_and_sends_nothing() {
+    let mut app = TestApp::new();
+    app.frame();
+    let sync = |app: &mut TestApp| sync_colliders(app.world_mut()).unwrap();
+    let parent = app.spawn(Transform::from_xyz(0.0, 2.0, 0.0));
+    (0..2).for_each(|_| _ = app.spawn((ball_at(0.0, 1.0, 0.0), ChildOf(parent))));
+    assert_eq!(app.ask(ray_down), None);
+    sync(&mut app);
+    assert_eq!(app.ask(ray_down), Some(6.5));
+    app.entity(parent).despawn();
+    sync(&mut app);
+    assert_eq!(app.ask(ray_down), None);
+    assert_eq!(app.frame(), []);
+}
+
+#[test]
+fn queries_follow_moves_while_time_is_paused() {
+    let mut app = TestApp::with(OverlapPlugin::new(FixedPostUpdate));
+    app.world_mut().resource_mut::<Time<Virtual>>().pause();
+    let ball = app.spawn(ball_at(0.0, 0.0, 0.0));
+    app.frame();
+    app.transform(ball).translation.y = 5.0;
+    app.frame();
+    assert_eq!(app.ask(ray_down), Some(4.5));
+}
+
+#[test]
+fn queries_that_are_not_numbers_find_nothing() {
+    let mut app = TestApp::new();
+    app.spawn(ball_at(0.0, 0.0, 0.0));
+    app.spawn(Collider3d::half_space(Dir3::Y));
+    app.frame();
+    app.ask(|spatial: SpatialQuery3d| {
+        let (filter, ball) = (default(), Collider3d::hypersphere(1.0));
+        assert_eq!(spatial.cast_ray(Vec3::NAN, Dir3::X, 1.0, &filter), None);
+        assert_eq!(spatial.cast_ray(Vec3::ZERO, Dir3::X, f32::NAN, &filter), None);
+        assert_eq!(spatial.cast_shape(&ball, Vec3::INFINITY, Dir3::X, 1.0, &filter), None);
+        assert_eq!(spatial.project_point(Vec3::NAN, &filter), None);
+        assert_eq!(
+            spatial.shape_intersections(&Collider3d::hypersphere(-1.0), Vec3::ZERO, &filter),
+            []
+        );
+        assert_eq!(
+            spatial.move_and_slide(&ball, Vec3::Y * 5.0, Vec3::NAN, 1.0, &filter).position,
+            Vec3::Y * 5.0
+        );
+    });
+}

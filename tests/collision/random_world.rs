@@ -1,0 +1,171 @@
+//! The broad phase and the events, against brute force.
+
+use std::collections::BTreeSet;
+
+use bevy::ecs::entity_disabling::Disabled;
+use bevy::prelude::*;
+use bevy_overlap::geometry::Vector;
+use bevy_overlap::prelude::*;
+use fastrand::Rng;
+
+use crate::app::{Heard, TestApp, pair};
+use crate::oracle::{Kind, between, in_cube};
+
+type Pairs = BTreeSet<[Entity; 2]>;
+
+fn brute_force<V: Dimension>(
+    colliders: Query<(Entity, &Collider<V>, &V::Global, Option<&CollisionLayers>)>,
+) -> Pairs {
+    let body =
+        |(entity, collider, global, layers): (_, &Collider<V>, _, Option<&CollisionLayers>)| {
+            Some((
+                entity,
+                collider.shape().ok()?.clone(),
+                collider.pose(V::pose(global)),
+                layers.copied().unwrap_or_default(),
+            ))
+        };
+    let bodies: Vec<_> = colliders.iter().filter_map(body).collect();
+    let all = bodies.iter().enumerate().flat_map(|(i, a)| bodies[..i].iter().map(move |b| (a, b)));
+    all.filter(|(a, b)| a.3.interacts_with(b.3) && a.1.at(&a.2).overlaps(b.1.at(&b.2)))
+        .map(|(a, b)| pair(a.0, b.0))
+        .collect()
+}
+
+/// Runs a frame, plays its events onto `open`, and checks that and `Collisions`.
+fn check_frame<V: Dimension>(app: &mut TestApp, open: &mut Pairs) -> Vec<Heard> {
+    let events = app.frame();
+    for event in &events {
+        match event {
+            Heard::Start(pair) => assert!(open.insert(*pair), "a second start"),
+            Heard::End(pair) => assert!(open.remove(pair), "an end with no start"),
+        }
+    }
+    let truth = app.ask(brute_force::<V>);
+    assert!(*open == truth, "{:?}", open.symmetric_difference(&truth).collect::<Vec<_>>());
+    app.ask(move |collisions: Collisions<V>| {
+        assert_eq!(collisions.iter().map(|(a, b)| pair(a, b)).collect::<Pairs>(), truth);
+        assert_eq!((collisions.len(), collisions.iter().count()), (truth.len(), truth.len()));
+        for &[a, b] in truth.iter().take(50) {
+            assert!(collisions.contains(b, a) && collisions.contact(a, b).is_some());
+            assert_eq!(
+                collisions.colliding_with(a).count(),
+                truth.iter().filter(|pair| pair.contains(&a)).count()
+            );
+        }
+    });
+    events
+}
+
+fn random_history<V: Dimension>(seed: u64) {
+    let (mut app, rng, mut open) = (TestApp::new(), &mut Rng::with_seed(seed), Pairs::new());
+    let mut entities: Vec<Entity> = Vec::new();
+    let collider = |rng: &mut Rng| match rng.u32(..40) {
+        0 => Collider::half_space(Unit::new(V::axis(1)).unwrap()),
+        1 => Collider::hypersphere(f32::NAN),
+        2..6 => Collider::aabb(V::splat(1.0)),
+        _ => Collider::from(Kind::<V>::random(rng, 1.5, false).shape()),
+    };
+    let place = |rng: &mut Rng| {
+        Transform::from_translation(in_cube(rng, 7.0))
+            .with_rotation(Quat::from_rotation_z(rng.f32() * 7.0))
+    };
+    for _frame in 0..150 {
+        // Quiet spells let bodies come to rest, and busy ones wake them.
+        for _ in 0..[0, 0, 1, 4, 60][rng.usize(..5)] {
+            entities.retain(|&entity| app.world().get_entity(entity).is_ok());
+            if entities.len() < 20 || rng.u32(..6) == 0 {
+                entities.push(app.spawn((collider(rng), place(rng))));
+                continue;
+            }
+            let index = rng.usize(1..entities.len());
+            let mut entity = app.entity(entities[index]);
+            match rng.u32(..22) {
+                0 | 1 => entity.despawn(),
+                2 => _ = entity.remove::<Collider<V>>(),
+                3 | 4 => _ = entity.insert(collider(rng)),
+                5 => _ = entity.insert(Disabled),
+                6 | 7 => _ = entity.remove::<Disabled>(),
+                8 => _ = entity.insert(CollisionLayers::new(rng.u32(1..4), rng.u32(..4))),
+                9 => _ = entity.remove::<CollisionLayers>(),
+                10 => _ = entity.insert(ChildOf(entities[rng.usize(..index)])),
+                11 => _ = entity.remove::<ChildOf>(),
+                12 => {
+                    entity.get_mut::<Transform>().unwrap().scale =
+                        Vec3::from_fn(|_| [-1.0, 0.0, 0.5, 1.0, 2.0][rng.usize(..5)])
+                }
+                13 => app
+                    .world_mut()
+                    .run_system_cached::<Result, _, _>(sync_colliders)
+                    .unwrap()
+                    .unwrap(),
+                14..17 => _ = entity.insert(place(rng)),
+                _ => {
+                    entity.get_mut::<Transform>().unwrap().translation += in_cube::<Vec3>(rng, 0.5)
+                }
+            }
+        }
+        check_frame::<V>(&mut app, &mut open);
+    }
+    entities.into_iter().for_each(|entity| _ = app.world_mut().try_despawn(entity));
+    check_frame::<V>(&mut app, &mut open);
+    assert!(open.is_empty());
+}
+
+#[test]
+fn any_history_matches_brute_force() {
+    (0..4).for_each(random_history::<Vec2>);
+    (4..8).for_each(random_history::<Vec3>);
+}
+
+/// Enough bodies to use every thread.
+fn hard_layout(layout: fn(&mut Rng) -> (Vec3, f32)) -> Vec<Heard> {
+    let (mut app, rng, mut open) = (TestApp::new(), &mut Rng::with_seed(9), Pairs::new());
+    let mut spawn = |(position, radius)| {
+        app.spawn((Collider3d::hypersphere(radius), Transform::from_translation(position)))
+    };
+    let entities: Vec<Entity> = (0..2_500).map(|_| spawn(layout(rng))).collect();
+    let mut events = Vec::new();
+    for moving in [0, 2_500, 100] {
+        entities[..moving]
+            .iter()
+            .for_each(|&entity| app.transform(entity).translation += in_cube::<Vec3>(rng, 0.3));
+        events.extend(check_frame::<Vec3>(&mut app, &mut open));
+    }
+    assert!(open.len() > 100);
+    events
+}
+
+#[test]
+fn hard_layouts_match_brute_force() {
+    hard_layout(|rng| (in_cube(rng, 60.0), 0.02 / between(rng, 0.001, 1.0).powf(1.1) + 0.3));
+    hard_layout(|rng| {
+        (in_cube::<Vec3>(&mut Rng::with_seed(rng.u64(..5)), 1e5) + in_cube::<Vec3>(rng, 6.0), 0.5)
+    });
+    hard_layout(|rng| (Vec3::Y * between(rng, 0.0, 2_000.0), 0.5));
+    hard_layout(|rng| (Vec3::X * rng.u32(..100) as f32 * 3.0, 0.1));
+}
+
+#[test]
+fn events_come_in_the_same_order_however_threads_share_the_work() {
+    let run = || hard_layout(|rng| (in_cube(rng, 10.0), 0.5));
+    assert_eq!(run(), run());
+}
+
+/// Pierre Terdiman's box-pruning scene, whose answer is public.
+#[test]
+fn the_box_pruning_scene_has_its_known_pairs() {
+    let (mut app, mut state) = (TestApp::new(), 42_u32);
+    let mut rand = || {
+        state = state.wrapping_mul(214_013).wrapping_add(2_531_011);
+        (state >> 16) & 32_767
+    };
+    for _ in 0..10_000 {
+        let center = Vec3::from_fn(|_| (rand() & 4095) as f32 - 2048.0);
+        app.spawn((
+            Collider3d::aabb(Vec3::from_fn(|_| (rand() & 127) as f32)),
+            Transform::from_translation(center),
+        ));
+    }
+    assert_eq!(app.frame().len(), 11_811);
+}
