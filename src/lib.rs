@@ -34,6 +34,8 @@
 mod broad;
 mod ecs;
 pub mod geometry;
+#[cfg(feature = "hologram")]
+pub mod hologram;
 
 pub use ecs::*;
 

@@ -46,9 +46,7 @@ impl Worker {
         enough: usize,
         test: &impl Fn(PairKey) -> bool,
     ) {
-        while (1..enough).contains(&self.pairs.len()) {
-            join.descend(&mut self.pairs, &mut self.spare, &mut self.candidates);
-        }
+        join.descend(&mut self.pairs, &mut self.spare, &mut self.candidates, enough);
         // Every key is written and only the kept ones counted, so no branch hangs on a test.
         let mut kept = self.found.len();
         self.found.resize(kept + self.candidates.len(), PairKey::default());
@@ -71,11 +69,9 @@ impl PairFinder {
         found: &mut Vec<u64>,
     ) -> usize {
         let started = Instant::now();
-        let threads = if forest.mover_count() >= MANY_MOVERS || self.last_took > LONG {
-            threads::count()
-        } else {
-            1
-        };
+        let pool = threads::compute_pool();
+        let worthwhile = forest.mover_count() >= MANY_MOVERS || self.last_took > LONG;
+        let threads = if worthwhile { pool.thread_num() + 1 } else { 1 };
         self.workers.resize_with(self.workers.len().max(threads), Worker::default);
         let join = |number| Some(Join(forest.tree(0)?, forest.tree(number)?));
 
@@ -92,7 +88,7 @@ impl PairFinder {
                 (start..end).step_by(size).map(|from| (number, from..end.min(from + size))),
             );
         }
-        threads::share(&mut self.workers[..threads], self.jobs.len(), |worker, job| {
+        threads::share(pool, &mut self.workers[..threads], self.jobs.len(), |worker, job| {
             let (number, part) = self.jobs[job].clone();
             if let Some(join) = join(number) {
                 worker.pairs.extend_from_slice(&self.frontier[part]);

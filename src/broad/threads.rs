@@ -1,21 +1,21 @@
-//! Shares jobs among Bevy's compute threads.
+//! Shares jobs among Bevy's threads.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use bevy::tasks::{ComputeTaskPool, TaskPool};
 
-fn pool() -> &'static TaskPool {
+pub(crate) fn compute_pool() -> &'static TaskPool {
     ComputeTaskPool::get_or_init(TaskPool::default)
-}
-
-/// The pool's threads and the caller's.
-pub(crate) fn count() -> usize {
-    pool().thread_num() + 1
 }
 
 /// Runs each of `jobs` once, on a thread for each worker. The calling thread is the first worker
 /// and starts at once, so a slow waking of the others loses nothing.
-pub(crate) fn share<W: Send>(workers: &mut [W], jobs: usize, run: impl Fn(&mut W, usize) + Sync) {
+pub(crate) fn share<W: Send>(
+    pool: &TaskPool,
+    workers: &mut [W],
+    jobs: usize,
+    run: impl Fn(&mut W, usize) + Sync,
+) {
     let next = AtomicUsize::new(0);
     let work = |worker: &mut W| {
         let claims = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
@@ -26,7 +26,7 @@ pub(crate) fn share<W: Send>(workers: &mut [W], jobs: usize, run: impl Fn(&mut W
         [] => {}
         [only] => work(only),
         [first, helpers @ ..] => {
-            pool().scope(|scope| {
+            pool.scope(|scope| {
                 helpers.iter_mut().for_each(|helper| scope.spawn(async { work(helper) }));
                 work(first);
             });
@@ -34,16 +34,19 @@ pub(crate) fn share<W: Send>(workers: &mut [W], jobs: usize, run: impl Fn(&mut W
     }
 }
 
-/// The result for each chunk of `items`, in order whatever the number of threads.
+/// The result for each `size` of `0..count`, in order whatever the number of threads. It uses the
+/// pool for long work, so that an app's frames go on meanwhile.
 #[cfg(feature = "hologram")]
-pub(crate) fn map_chunks<T: Sync, R: Send>(
-    items: &[T],
+pub(crate) fn map_ranges<R: Send>(
+    count: usize,
     size: usize,
-    map: impl Fn(&[T]) -> R + Sync,
+    map: impl Fn(std::ops::Range<usize>) -> R + Sync,
 ) -> Vec<R> {
-    let chunks: Vec<&[T]> = items.chunks(size).collect();
-    let mut workers: Vec<Vec<(usize, R)>> = (0..count()).map(|_| Vec::new()).collect();
-    share(&mut workers, chunks.len(), |results, job| results.push((job, map(chunks[job]))));
+    let pool = bevy::tasks::AsyncComputeTaskPool::get_or_init(TaskPool::default);
+    let mut workers: Vec<Vec<(usize, R)>> = (0..=pool.thread_num()).map(|_| Vec::new()).collect();
+    share(pool, &mut workers, count.div_ceil(size), |results, job| {
+        results.push((job, map(job * size..count.min((job + 1) * size))))
+    });
     let mut results: Vec<_> = workers.into_iter().flatten().collect();
     results.sort_unstable_by_key(|&(job, _)| job);
     results.into_iter().map(|(_, result)| result).collect()

@@ -146,7 +146,8 @@ pub(super) fn sweep<V: Vector>(pair: &Pair<V>, direction: V, limit: f32) -> Opti
         normal = axis;
     }
     let (distance, normal) = ((travelled as f32).min(limit), normal.rounded());
-    let on_a = search.simplex.on_a() + normal * (pair.radius - pair.b.outer_radius());
+    let outward = search.nearest.normalize().map_or(normal, Precise::rounded);
+    let on_a = search.simplex.on_a() + outward * (pair.radius - pair.b.outer_radius());
     Some(Hit {
         distance,
         point: on_a + direction * distance + pair.a.pose.translation(),

@@ -177,7 +177,8 @@ impl<V: Vector> Ray<V> {
             .enter_ball(radius)?;
         match from_start.at(side.time).dot(axis) * per_square {
             ..0.0 => from_start.enter_ball(radius),
-            0.0..1.0 => Some(side),
+            // On a long capsule, rounding leaves some of the axis in the normal.
+            0.0..1.0 => Some(Entry { normal: across(side.normal), ..side }),
             _ => Ray { origin: self.origin - end, ..self }.enter_ball(radius),
         }
     }

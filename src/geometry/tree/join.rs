@@ -23,17 +23,21 @@ impl<V: Vector> Join<'_, V> {
         Some([self.0.root()?, self.1.root()?])
     }
 
-    /// Replaces `pairs` with the pairs below them, and adds to `found` the ids of any overlapping
-    /// items. Groups prune whole nodes only, so the caller still checks them for each pair found.
+    /// Replaces `pairs` with the pairs below them until there are `enough` or none, and adds to
+    /// `found` the ids of the overlapping items met on the way. Groups prune whole nodes only, so
+    /// the caller still checks them for each pair found.
     pub fn descend(
         self,
         pairs: &mut Vec<NodePair>,
         spare: &mut Vec<NodePair>,
         found: &mut Vec<[u32; 2]>,
+        enough: usize,
     ) {
-        spare.clear();
-        dispatch!(Level::new(), simd => self.expand(simd, pairs, spare, found));
-        std::mem::swap(pairs, spare);
+        while (1..enough).contains(&pairs.len()) {
+            spare.clear();
+            dispatch!(Level::new(), simd => self.expand(simd, pairs, spare, found));
+            std::mem::swap(pairs, spare);
+        }
     }
 
     #[inline(always)]

@@ -81,7 +81,7 @@ impl<V: Vector> Node<V> {
 
     /// The low and high sides of all eight boxes along one axis.
     #[inline(always)]
-    fn sides<S: Simd>(&self, simd: S, axis: usize) -> [f32x8<S>; 2] {
+    pub fn sides<S: Simd>(&self, simd: S, axis: usize) -> [f32x8<S>; 2] {
         [f32x8::load_array_ref(simd, &self.min[axis]), f32x8::load_array_ref(simd, &self.max[axis])]
     }
 

@@ -1,0 +1,199 @@
+//! Lays each groove into the room that nearer ones have left.
+//!
+//! Along a groove, each column of the map gives a word with a bit for every shift that is free
+//! there. A piece runs for as long as the AND of those words has a bit left, which makes the fewest
+//! pieces. The next piece starts where it ends, at another height, so the glint never goes out.
+
+use std::ops::Range;
+
+use super::occupancy::{COLUMN, Occupancy, UNSHIFTED};
+use super::{kept_apart, least_width};
+use crate::hologram::build::Point;
+use crate::hologram::curve::{Cubic, Cuts, Knot};
+use crate::hologram::optics::{Groove, Optics};
+use crate::hologram::progress::Progress;
+use crate::hologram::{HologramError, Settings};
+
+/// `points` must be nearest first. The cuts come in the same order.
+pub(in crate::hologram) fn lay_grooves(
+    points: &[Point],
+    optics: &Optics,
+    settings: &Settings,
+    progress: Progress,
+) -> Result<Cuts, HologramError> {
+    let map = Occupancy::new(settings.plate, kept_apart(settings), settings.max_shift);
+    let allowed = map.shifts_between(-settings.max_shift, settings.max_shift);
+    // A near lamp bends a piece that is moved far, so its stripes are drawn a little narrower.
+    let band = settings.stripe.map(|band| band * if optics.is_near() { 0.9 } else { 1.0 });
+    let mut planner = Planner {
+        map,
+        allowed,
+        band,
+        knots: Vec::new(),
+        free: Vec::new(),
+        runs: Vec::new(),
+        cuts: Cuts::default(),
+    };
+    let mut whole = Vec::new();
+    for (point, number) in points.iter().zip(0..) {
+        if number % 256 == 0 {
+            progress.report(number as usize, points.len())?;
+        }
+        let groove = optics.groove(point.position);
+        let job = Job {
+            groove,
+            number,
+            step: groove.step(),
+            least: (least_width(&groove, settings) / COLUMN).ceil() as usize,
+        };
+        groove.trace_whole(job.step, &mut whole);
+        for views in &point.views {
+            planner.lay(&job, &whole, groove.stretch(views.map(f64::from)));
+        }
+    }
+    Ok(planner.cuts)
+}
+
+struct Job<'a> {
+    groove: Groove<'a>,
+    number: u32,
+    step: f64,
+    /// The fewest columns in a piece.
+    least: usize,
+}
+
+/// Columns that one shift serves.
+struct Run {
+    columns: Range<usize>,
+    bit: u32,
+}
+
+struct Planner {
+    map: Occupancy,
+    allowed: u64,
+    band: Option<f64>,
+    /// For each column of the stretch in hand, the groove and its free shifts.
+    knots: Vec<Knot>,
+    free: Vec<u64>,
+    runs: Vec<Run>,
+    cuts: Cuts,
+}
+
+impl Planner {
+    fn lay(&mut self, job: &Job, whole: &[Knot], [left, right]: [f64; 2]) {
+        let column_at = |x: f64| ((x / COLUMN + 0.5) as usize).min(self.map.last_column());
+        let (first, end) = (column_at(left), column_at(right));
+        self.knots.clear();
+        while first + self.knots.len() < end {
+            let middle = |column: usize| (column as u32 as f64 + 0.5) * COLUMN;
+            let next = first + self.knots.len();
+            let cubic = Cubic::containing(whole, middle(next));
+            self.knots.extend(
+                (next..column_at(cubic.end.x).clamp(next + 1, end))
+                    .map(|column| cubic.at(middle(column))),
+            );
+        }
+        let mut stripe = 0..0;
+        while stripe.end < self.knots.len() {
+            let lift;
+            (stripe, lift) = self.next_stripe(stripe.end, job.groove.apex.y);
+            self.look_up(first, stripe.clone(), lift, job.groove.apex.y);
+            self.choose_runs(stripe.start, job.least);
+            for Run { columns, bit } in self.runs.drain(..) {
+                let shift = lift + (f64::from(bit) - f64::from(UNSHIFTED)) * self.map.cell_height();
+                let columns = stripe.start + columns.start..stripe.start + columns.end;
+                for (knot, column) in
+                    self.knots[columns.clone()].iter().zip(first + columns.start..)
+                {
+                    self.map.mark(column, Knot { y: knot.y + shift, ..*knot });
+                }
+                let edge = |index| match index {
+                    0 => left,
+                    _ if index == self.knots.len() => right,
+                    _ => (first + index) as f64 * COLUMN,
+                };
+                let (from, to) = (edge(columns.start), edge(columns.end));
+                let start =
+                    job.groove.knot(from, Cubic::containing(whole, from).at(from).y + shift);
+                self.cuts.knots.push(start);
+                self.cuts.knots.extend(job.groove.trace(start, to, job.step));
+                self.cuts.close(job.number);
+            }
+        }
+    }
+
+    /// The columns from `start` that fit in the band, and the lift that centres them on `height`.
+    fn next_stripe(&self, start: usize, height: f64) -> (Range<usize>, f64) {
+        let Some(band) = self.band else { return (start..self.knots.len(), 0.0) };
+        let spans = self.knots[start..].iter().scan([f64::MAX, f64::MIN], |[low, high], knot| {
+            (*low, *high) = (low.min(knot.y - overhang(knot)), high.max(knot.y + overhang(knot)));
+            Some([*low, *high])
+        });
+        let (last, [low, high]) = spans
+            .take_while(|[low, high]| high - low <= band)
+            .enumerate()
+            .last()
+            .unwrap_or((0, [self.knots[start].y; 2]));
+        (start..start + last + 1, height - low.midpoint(high))
+    }
+
+    fn look_up(&mut self, first: usize, stripe: Range<usize>, lift: f64, height: f64) {
+        self.free.clear();
+        self.free.extend(self.knots[stripe.clone()].iter().zip(first + stripe.start..).map(
+            |(knot, column)| {
+                let in_band = self.band.map_or(u64::MAX, |band| {
+                    let (room, drift) = (band / 2.0 - overhang(knot), knot.y + lift - height);
+                    self.map.shifts_between(-room - drift, room - drift)
+                });
+                self.map.free_shifts(column, knot.y + lift) & self.allowed & in_band
+            },
+        ));
+    }
+
+    fn choose_runs(&mut self, offset: usize, least: usize) {
+        let (free, mut at) = (&self.free, 0);
+        while at < free.len() {
+            let (mut end, mut shifts) = (at, u64::MAX);
+            while let Some(&word) = free.get(end).filter(|&&word| word & shifts != 0) {
+                (end, shifts) = (end + 1, shifts & word);
+            }
+            // A run that is too short may borrow from the one before it.
+            let start = at.min(end.saturating_sub(least));
+            if start < at && end > at {
+                shifts = free[start..at].iter().fold(shifts, |shifts, word| shifts & word);
+            }
+            let lender = self.runs.last_mut().filter(|last| last.columns.end >= start);
+            if end == at
+                || end - start < least
+                || shifts == 0
+                || lender.as_ref().is_some_and(|it| it.columns.start + least > start)
+            {
+                at += 1;
+                continue;
+            }
+            if let Some(lender) = lender {
+                // The two pieces abut, so they must differ in height by the clearance.
+                lender.columns.end = start;
+                let own = (f64::from(lender.bit) - f64::from(UNSHIFTED)) * self.map.cell_height();
+                let reach = self.map.reach(self.knots[offset + start].slope);
+                shifts = Some(shifts & !self.map.shifts_between(own - reach, own + reach))
+                    .filter(|&clear| clear != 0)
+                    .unwrap_or(shifts);
+            }
+            self.runs.push(Run { columns: start..end, bit: least_shift(shifts) });
+            at = end;
+        }
+    }
+}
+
+/// A piece's end lies up to a column beyond the middle of its last one.
+fn overhang(knot: &Knot) -> f64 {
+    knot.slope.abs() * COLUMN * 1.1
+}
+
+/// The set bit nearest to no shift.
+fn least_shift(shifts: u64) -> u32 {
+    let (up, down) =
+        ((shifts >> UNSHIFTED).trailing_zeros(), (shifts << (63 - UNSHIFTED)).leading_zeros());
+    if up <= down { UNSHIFTED + up } else { UNSHIFTED - down }
+}

@@ -1,0 +1,247 @@
+//! Cuts away every part of a groove that is within the clearance of a nearer one.
+//!
+//! Each test is dearer and rarer than the last: the broad phase pairs the Béziers' bounding
+//! rectangles, their rectangle of overlap clips both curves, a separating axis between the clipped
+//! control hulls clears most of them, and what is left is halved until it is straight enough to
+//! measure.
+
+use glam::{DVec2, Vec2};
+
+use super::{kept_apart, least_width};
+use crate::geometry::tree::{BoxTree, Join, radix_sort};
+use crate::geometry::{Aabb, Pose, Shape, Support, Unit};
+use crate::hologram::build::Point;
+use crate::hologram::curve::{Cubic, Cuts, Knot, bezier};
+use crate::hologram::optics::Optics;
+use crate::hologram::progress::Progress;
+use crate::hologram::{HologramError, Settings};
+
+/// A curve whose control hull is thinner than this, in millimetres, is measured as its chord.
+const STRAIGHT: f32 = 0.002;
+/// No Bézier is left narrower than this, or rounding would spoil its slope.
+const SLIVER: f64 = 0.06;
+
+/// `cuts` must be nearest first.
+pub(in crate::hologram) fn enforce(
+    cuts: &Cuts,
+    points: &[Point],
+    optics: &Optics,
+    settings: &Settings,
+    progress: Progress,
+) -> Result<Cuts, HologramError> {
+    let clearance = kept_apart(settings);
+    let losses = find_losses(cuts, clearance, progress)?;
+    let inside = |knots: &[Knot]| {
+        let (low, high) =
+            (DVec2::splat(settings.margin), DVec2::from(settings.plate) - settings.margin);
+        extremes(knots).all(|point| point.cmpge(low).all() && point.cmple(high).all())
+    };
+    let parts = progress.map_ranges(cuts.len(), 4096, |range| {
+        let (mut kept, mut rest) = (
+            Cuts::default(),
+            &losses[losses.partition_point(|loss| (loss.cut as usize) < range.start)..],
+        );
+        for cut in range {
+            let own = rest
+                .split_off(..rest.iter().take_while(|loss| loss.cut as usize == cut).count())
+                .unwrap_or_default();
+            let (point, knots) = (cuts.point_of(cut), cuts.get(cut));
+            let least = least_width(&optics.groove(points[point].position), settings) * 0.8;
+            for stretch in
+                remains(cuts.ends(cut).map(|knot| knot.x), own, clearance).filter(|_| inside(knots))
+            {
+                if let Some(piece) = clip(knots, stretch, least) {
+                    kept.knots.extend(piece);
+                    kept.close(point as u32);
+                }
+            }
+        }
+        kept
+    })?;
+    Ok(Cuts::concat(parts))
+}
+
+/// A stretch of x that one cut gives up.
+#[derive(Clone, Copy)]
+struct Loss {
+    cut: u32,
+    from: f64,
+    to: f64,
+}
+
+/// In order of cut, and then from left to right.
+fn find_losses(
+    cuts: &Cuts,
+    clearance: f64,
+    progress: Progress,
+) -> Result<Vec<Loss>, HologramError> {
+    // Each Bézier, as its cut and its first knot.
+    let curves: Vec<(u32, u32)> = (0..cuts.len())
+        .flat_map(|cut| cuts.knot_range(cut).skip(1).map(move |end| (cut as u32, end as u32 - 1)))
+        .collect();
+    let ends = |curve: u32| [0, 1].map(|i| cuts.knots[curves[curve as usize].1 as usize + i]);
+    let rectangle =
+        |curve| Hull::new(ends(curve), DVec2::ZERO).bounds().grown(clearance as f32 / 2.0 + 0.001);
+    let tree = BoxTree::new((0..curves.len() as u32).map(rectangle));
+
+    let join = Join(&tree, &tree);
+    let (mut frontier, mut candidates) = (Vec::from_iter(join.roots()), Vec::new());
+    join.descend(&mut frontier, &mut Vec::new(), &mut candidates, curves.len() / 16 + 2);
+    let size = frontier.len().div_ceil(curves.len() / 2048 + 1).max(1);
+    let parts = progress.map_ranges(frontier.len().max(1), size, |range| {
+        let mut found = if range.start == 0 { candidates.clone() } else { Vec::new() };
+        join.descend(
+            &mut frontier.get(range).unwrap_or_default().to_vec(),
+            &mut Vec::new(),
+            &mut found,
+            usize::MAX,
+        );
+        let mut losses = Vec::new();
+        for (winner, loser) in found.into_iter().map(|[a, b]| (a.min(b), a.max(b))) {
+            let (cut, origin) = (curves[loser as usize].0, ends(loser)[0].point());
+            if cut != curves[winner as usize].0 {
+                let lose = &mut |[from, to]: [f32; 2]| {
+                    losses.push(Loss {
+                        cut,
+                        from: origin.x + f64::from(from),
+                        to: origin.x + f64::from(to),
+                    })
+                };
+                crowding(
+                    Hull::new(ends(loser), origin),
+                    Hull::new(ends(winner), origin),
+                    clearance as f32,
+                    lose,
+                );
+            }
+        }
+        losses
+    })?;
+    let losses = parts.concat();
+    let mut order: Vec<u64> =
+        losses.iter().zip(0..).map(|(loss, index)| u64::from(loss.cut) << 32 | index).collect();
+    radix_sort(&mut order, &mut Vec::new(), 32..32 + cuts.len().max(1).ilog2() + 1);
+    let mut losses: Vec<Loss> =
+        order.into_iter().map(|entry| losses[entry as u32 as usize]).collect();
+    losses
+        .chunk_by_mut(|a, b| a.cut == b.cut)
+        .for_each(|own| own.sort_unstable_by(|a, b| a.from.total_cmp(&b.from)));
+    Ok(losses)
+}
+
+/// Reports the stretches of x over which `loser` is within `clearance` of `winner`.
+fn crowding(loser: Hull, winner: Hull, clearance: f32, lose: &mut impl FnMut([f32; 2])) {
+    let Some(overlap) = loser.bounds().intersection(&winner.bounds().grown(clearance)) else {
+        return;
+    };
+    let loser = loser.clip(overlap.min.x, overlap.max.x);
+    let winner = winner.clip(overlap.min.x - clearance, overlap.max.x + clearance);
+    let (axes, hulls) = ([loser.normal(), winner.normal()], [&loser.0, &winner.0]);
+    let shadows = axes.map(|axis| hulls.map(|hull| hull.project(axis)));
+    if shadows.iter().any(|[a, b]| a.gap(*b) > clearance) {
+        return;
+    }
+    let [own, other] = [shadows[0][0], shadows[1][1]].map(|shadow| shadow.max - shadow.min);
+    if own.max(other) <= STRAIGHT {
+        within_reach(loser.chord(), winner.chord(), clearance + own + other).map(lose);
+    } else if own > other {
+        loser.halves().into_iter().for_each(|half| crowding(half, winner, clearance, lose));
+    } else {
+        winner.halves().into_iter().for_each(|half| crowding(loser, half, clearance, lose));
+    }
+}
+
+/// The stretch of x over which a chord is inside the capsule round another.
+fn within_reach([start, end]: [Vec2; 2], [a, b]: [Vec2; 2], reach: f32) -> Option<[f32; 2]> {
+    let (capsule, pose) = (Shape::capsule(a, b, reach).ok()?, Pose::default());
+    let (way, length) = (Unit((end - start).normalize_or(Vec2::X)), start.distance(end));
+    let enter = capsule.at(&pose).cast_ray(start, way, length)?.point.x;
+    Some([enter, capsule.at(&pose).cast_ray(end, -way, length).map_or(enter, |hit| hit.point.x)])
+}
+
+/// A Bézier's control points, near the origin so that `f32` is ample. They are evenly spaced in x.
+#[derive(Clone, Copy)]
+struct Hull([Vec2; 4]);
+
+impl Hull {
+    #[inline]
+    fn new([start, end]: [Knot; 2], origin: DVec2) -> Self {
+        Self(bezier(start, end).0.map(|point| (point - origin).as_vec2()))
+    }
+
+    #[inline]
+    fn bounds(&self) -> Aabb<Vec2> {
+        self.0.into_iter().collect()
+    }
+
+    fn chord(&self) -> [Vec2; 2] {
+        [self.0[0], self.0[3]]
+    }
+
+    #[inline]
+    fn normal(&self) -> Unit<Vec2> {
+        Unit((self.0[3] - self.0[0]).perp().normalize_or(Vec2::Y))
+    }
+
+    fn halves(&self) -> [Self; 2] {
+        [self.part(0.0, 0.5), self.part(0.5, 1.0)]
+    }
+
+    #[inline]
+    fn clip(&self, left: f32, right: f32) -> Self {
+        let per_width = (self.0[3].x - self.0[0].x).max(f32::MIN_POSITIVE).recip();
+        let [from, to] = [left, right].map(|x| ((x - self.0[0].x) * per_width).clamp(0.0, 1.0));
+        self.part(from, to)
+    }
+
+    /// By de Casteljau's construction, with each step at either parameter.
+    #[inline]
+    fn part(&self, from: f32, to: f32) -> Self {
+        let [a, b, c, d] = self.0;
+        let twice = |t: f32| {
+            let (ab, bc, cd) = (a + (b - a) * t, b + (c - b) * t, c + (d - c) * t);
+            (ab + (bc - ab) * t, bc + (cd - bc) * t)
+        };
+        let ((p, q), (r, s)) = (twice(from), twice(to));
+        Self([p + (q - p) * from, p + (q - p) * to, r + (s - r) * from, r + (s - r) * to])
+    }
+}
+
+/// What is left between `losses`. The stretches are `clearance` apart, being separate cuts.
+fn remains(
+    [left, right]: [f64; 2],
+    losses: &[Loss],
+    clearance: f64,
+) -> impl Iterator<Item = [f64; 2]> {
+    let gaps = losses.iter().map(|loss| [loss.from, loss.to]).chain([[right; 2]]);
+    gaps.scan(left, move |start, [from, to]| {
+        let stretch = [*start, from.min(right)];
+        *start = start.max(if from > *start + SLIVER { to.max(from + clearance) } else { to });
+        Some(stretch)
+    })
+}
+
+/// The knots of one stretch of a cut, unless it is narrower than `least`.
+fn clip(knots: &[Knot], [left, right]: [f64; 2], least: f64) -> Option<impl Iterator<Item = Knot>> {
+    let inner = knots.get(
+        knots.partition_point(|knot| knot.x < left)..knots.partition_point(|knot| knot.x <= right),
+    )?;
+    let end = |x: f64, nearest: Option<&Knot>| {
+        nearest
+            .is_none_or(|knot| (knot.x - x).abs() > SLIVER)
+            .then(|| Cubic::containing(knots, x).at(x))
+    };
+    let piece = end(left, inner.first())
+        .into_iter()
+        .chain(inner.iter().copied())
+        .chain(end(right, inner.last()));
+    (piece.clone().next_back()?.x - piece.clone().next()?.x >= least).then_some(piece)
+}
+
+/// The knots, and the crests between them.
+fn extremes(knots: &[Knot]) -> impl Iterator<Item = DVec2> {
+    let crests = knots.array_windows().filter(|[a, b]| a.slope * b.slope < 0.0);
+    let crests = crests
+        .map(|&[a, b]| Cubic::new(a, b).at(a.x + (b.x - a.x) * a.slope / (a.slope - b.slope)));
+    knots.iter().copied().chain(crests).map(Knot::point)
+}

@@ -1,0 +1,164 @@
+//! Finds the edges worth drawing, and dots them evenly. Nothing here trusts a face's winding.
+
+use bevy::platform::collections::HashMap;
+use glam::{Mat3, Vec3};
+
+use super::Scatter;
+use crate::hologram::Model;
+
+/// Vertices this near, as a share of the model's size, are one. STL repeats them all.
+const WELD: f32 = 1e-6;
+/// Faces that turn by less than this, in degrees, are in one plane.
+const FLAT: f32 = 0.5;
+/// A line that turns by more than this, in radians, has a corner that keeps its point.
+const CORNER: f32 = 0.6;
+
+/// Pairs of vertex numbers.
+#[derive(Default)]
+pub(super) struct Edges {
+    /// Sharp folds, and the model's own lines.
+    pub creases: Vec<[u32; 2]>,
+    /// The borders of open surfaces.
+    pub rims: Vec<[u32; 2]>,
+    /// Where a smooth surface turns away from a viewer who is straight ahead.
+    pub outlines: Vec<[u32; 2]>,
+}
+
+/// For each position, the first that is the same.
+fn weld(positions: &[Vec3]) -> Vec<u32> {
+    let bounds: crate::geometry::Aabb<Vec3> = positions.iter().copied().collect();
+    let cell = (WELD * bounds.size().max_element()).max(f32::MIN_POSITIVE);
+    let mut firsts = HashMap::new();
+    let first = |(position, index): (&Vec3, u32)| {
+        *firsts.entry(((position - bounds.min) / cell + 0.5).as_uvec3()).or_insert(index)
+    };
+    positions.iter().zip(0..).map(first).collect()
+}
+
+pub(super) fn distinct(positions: &[Vec3]) -> Vec<Vec3> {
+    weld(positions)
+        .into_iter()
+        .zip(0..)
+        .filter(|(first, index)| first == index)
+        .map(|(first, _)| positions[first as usize])
+        .collect()
+}
+
+pub(super) fn normal(model: &Model, triangle: &[u32; 3]) -> Vec3 {
+    let [a, b, c] = triangle.map(|i| model.positions[i as usize].as_dvec3());
+    (b - a).cross(c - a).normalize_or_zero().as_vec3()
+}
+
+/// One triangle's side.
+struct Side {
+    ends: u64,
+    /// The triangle's third corner.
+    wing: u32,
+    is_diagonal: bool,
+}
+
+impl Edges {
+    pub fn find(model: &Model, turn: Mat3, crease_angle: f32) -> Self {
+        let welded = weld(&model.positions);
+        let mut sides = Vec::with_capacity(3 * model.triangles.len());
+        for (triangle, diagonals) in model.triangles.iter().zip(&model.diagonals) {
+            let corners = triangle.map(|i| welded[i as usize]);
+            if (0..3).all(|i| corners[i] != corners[(i + 1) % 3]) {
+                sides.extend((0..3).map(|i| {
+                    let [a, b, wing] = [0, 1, 2].map(|step| corners[(i + step) % 3]);
+                    Side {
+                        ends: u64::from(a.min(b)) << 32 | u64::from(a.max(b)),
+                        wing,
+                        is_diagonal: diagonals >> i & 1 == 1,
+                    }
+                }));
+            }
+        }
+        sides.sort_unstable_by_key(|side| (side.ends, side.wing, side.is_diagonal));
+        // A face that is there twice, once for each side, is one face.
+        sides.dedup_by_key(|side| (side.ends, side.wing));
+
+        let mut edges = Self {
+            creases: model.lines.iter().map(|line| line.map(|i| welded[i as usize])).collect(),
+            ..Self::default()
+        };
+        let (position, to_viewer) =
+            (|i: u32| model.positions[i as usize].as_dvec3(), turn.row(2).as_dvec3());
+        let sharp = f64::from(crease_angle.max(FLAT).to_radians().cos());
+        for faces in sides
+            .chunk_by(|a, b| a.ends == b.ends)
+            .filter(|faces| !faces.iter().any(|side| side.is_diagonal))
+        {
+            let ends = [(faces[0].ends >> 32) as u32, faces[0].ends as u32];
+            let start = position(ends[0]);
+            // Both normals turn the same way about the edge, so on a flat surface they are opposed.
+            let facing = |side: &Side| {
+                (position(ends[1]) - start).cross(position(side.wing) - start).try_normalize()
+            };
+            match faces {
+                [only] if facing(only).is_some() => edges.rims.push(ends),
+                [_] => {}
+                [left, right] => match (facing(left), facing(right)) {
+                    (Some(left), Some(right)) if -left.dot(right) < sharp => {
+                        edges.creases.push(ends)
+                    }
+                    (Some(left), Some(right))
+                        if left.dot(to_viewer) * right.dot(to_viewer) > -1e-12
+                            && -left.dot(right) < 1.0 - 1e-9 =>
+                    {
+                        edges.outlines.push(ends)
+                    }
+                    _ => {}
+                },
+                _ => edges.creases.push(ends),
+            }
+        }
+        edges
+    }
+}
+
+/// Offers the corners of `lines`, and then evenly spaced points along each run between corners.
+pub(super) fn dot(lines: &[[u32; 2]], positions: &[Vec3], spacing: f32, scatter: &mut Scatter) {
+    let mut links: Vec<[u32; 2]> = lines.iter().flat_map(|&[a, b]| [[a, b], [b, a]]).collect();
+    links.sort_unstable();
+    links.dedup();
+    let position = |vertex: u32| positions[vertex as usize];
+    let links_from = |vertex: u32| {
+        links.partition_point(|link| link[0] < vertex)
+            ..links.partition_point(|link| link[0] <= vertex)
+    };
+    let is_corner = |vertex: u32| match links[links_from(vertex)] {
+        [[_, a], [_, b]] => {
+            (position(vertex) - position(a)).angle_between(position(b) - position(vertex)) > CORNER
+        }
+        _ => true,
+    };
+    let (from_corners, others): (Vec<usize>, Vec<usize>) =
+        (0..links.len()).partition(|&link| is_corner(links[link][0]));
+    from_corners
+        .iter()
+        .for_each(|&link| _ = scatter.offer(position(links[link][0]), 0.7 * spacing));
+
+    // Loops with no corner are what is left after the runs from corners.
+    let mut walked = vec![false; links.len()];
+    for first in from_corners.into_iter().chain(others) {
+        let (mut run, mut link) = (vec![position(links[first][0])], Some(first));
+        while let Some(current) = link.filter(|&link| !std::mem::replace(&mut walked[link], true)) {
+            let [from, to] = links[current];
+            links_from(to)
+                .filter(|&back| links[back][1] == from)
+                .for_each(|back| walked[back] = true);
+            run.push(position(to));
+            link = links_from(to).find(|&next| links[next][1] != from).filter(|_| !is_corner(to));
+        }
+        let length: f32 = run.array_windows().map(|[a, b]| a.distance(*b)).sum();
+        let (step, mut ahead) = (length / (length / spacing).round().max(1.0), 0.0);
+        for &[a, b] in run.array_windows().filter(|_| step > 0.5 * spacing) {
+            while ahead < a.distance(b) {
+                scatter.offer(a.move_towards(b, ahead), 0.6 * spacing);
+                ahead += step;
+            }
+            ahead -= a.distance(b);
+        }
+    }
+}
