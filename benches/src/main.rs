@@ -1,1 +1,59 @@
-fn main(){}
+//! Times bevy_overlap beside Avian, bevy_rapier and Parry, checks that they agree, and prints ratios.
+
+mod apps;
+mod frames;
+mod hologram;
+mod memory;
+mod odds;
+mod parry;
+mod queries;
+mod scene;
+mod slide;
+mod table;
+
+use std::path::PathBuf;
+
+use clap::Parser;
+use table::Table;
+
+#[derive(Parser)]
+pub struct Options {
+    /// Run only these: frames, hard, pairs, world, slide, memory, hologram, scaling, odds, crossover
+    sections: Vec<String>,
+    /// Other seeds give other scenes, with other sizes and mixes of shapes
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+    /// The model for the hologram rows. They are quoted for the Stanford bunny
+    #[arg(long, default_value = concat!(env!("CARGO_MANIFEST_DIR"), "/../assets/models/knot.obj"))]
+    model: PathBuf,
+    /// Also print each pair of shapes
+    #[arg(long)]
+    verbose: bool,
+    /// Leave out Avian and bevy_rapier, which take most of the time
+    #[arg(long)]
+    no_plugins: bool,
+    /// Rewrite the tables and the chart under docs/
+    #[arg(long)]
+    write: bool,
+}
+
+fn main() -> std::io::Result<()> {
+    let options = Options::parse();
+    let sections: [(&str, fn(&Options) -> Vec<Table>); 10] = [
+        ("frames", frames::ordinary),
+        ("hard", frames::hard),
+        ("pairs", queries::pairs),
+        ("world", queries::world),
+        ("slide", slide::run),
+        ("memory", memory::run),
+        ("hologram", hologram::run),
+        ("scaling", odds::scaling),
+        ("odds", odds::others),
+        ("crossover", odds::crossover),
+    ];
+    // As an app would, before anything else can make pools of another size.
+    bevy::app::TaskPoolOptions::default().create_default_pools();
+    let wanted = sections.iter().filter(|(name, _)| options.sections.is_empty() || options.sections.iter().any(|it| it == name));
+    let tables: Vec<Table> = wanted.flat_map(|(_, run)| run(&options)).inspect(|table| println!("{table}")).collect();
+    if options.write { table::write_docs(&tables) } else { Ok(()) }
+}

@@ -59,7 +59,9 @@ pub(super) fn fit(
         _ => largest()?,
     };
     let Some(offset) = fitter.place(scale) else {
-        return Err(HologramError::TooLarge { largest: (largest()? * width * 10.0).floor() / 10.0 });
+        return Err(HologramError::TooLarge {
+            largest: (largest()? * width * 10.0).floor() / 10.0,
+        });
     };
     let scales = fitter.scales(scale);
     Ok(Layout {
@@ -166,6 +168,8 @@ impl Fitter<'_> {
 
     fn groove_bounds(&self, scales: DVec3, offset: DVec3) -> Option<(DVec2, DVec2)> {
         let (mut knots, mut min, mut max) = (Vec::new(), DVec2::MAX, DVec2::MIN);
+        // The same room is left for a smaller shift, so that the model and its points stay the same.
+        let shift = self.settings.max_shift.max(Settings::default().max_shift);
         for &corner in &self.outline.corners {
             let point = self.optics.clear_of_surface(corner * scales + offset);
             if self.optics.eye_distance.is_some_and(|distance| point.z > distance / 2.0) {
@@ -180,7 +184,7 @@ impl Fitter<'_> {
                 let (y, spread) = self
                     .settings
                     .stripe
-                    .map_or((knot.y, self.settings.max_shift), |band| (groove.apex.y, band / 2.0));
+                    .map_or((knot.y, shift), |band| (groove.apex.y, band / 2.0));
                 (min, max) = (
                     min.min(DVec2::new(knot.x, y - spread)),
                     max.max(DVec2::new(knot.x, y + spread)),

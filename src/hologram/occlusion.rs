@@ -32,6 +32,7 @@ pub(super) fn visible_views(
     plate: Vec2,
     progress: Progress,
 ) -> Result<Vec<Views>, HologramError> {
+    progress.report(0, 1)?;
     let corners = |index: u32| triangles[index as usize].map(|corner| positions[corner as usize]);
     let tree =
         BoxTree::new((0..triangles.len() as u32).map(|index| corners(index).into_iter().collect()));

@@ -26,6 +26,7 @@ pub(super) fn route(
     one_way: bool,
     progress: Progress,
 ) -> Result<Vec<Visit>, HologramError> {
+    progress.report(0, 1)?;
     let ends = |cut: u32| cuts.ends(cut as usize).map(|knot| knot.point().as_vec2());
     let all = BoxTree::new((0..cuts.len() as u32).map(|cut| Aabb::from_iter(ends(cut))));
     let districts = progress.map_ranges(cuts.len(), DISTRICT, |range| {

@@ -43,9 +43,9 @@ impl ConvexOutline {
     pub(in crate::geometry) fn from_hull(mut ring: Vec<Vec2>) -> Self {
         let rightmost =
             ring.windows(2).take_while(|edge| sweep_order(edge[0], edge[1]).is_lt()).count();
-        let scan = (ring.len() <= Self::SCAN_LIMIT).then(|| Cloud::new(&ring));
+        let scan = ring.len() <= Self::SCAN_LIMIT;
         ring.push(ring[0]);
-        Self { ring, rightmost, scan }
+        Self { ring, rightmost, scan: None }.with_scan(scan)
     }
 
     /// The corners, anticlockwise from the leftmost, with none repeated or in a line.
@@ -75,8 +75,14 @@ impl ConvexOutline {
         if low == count { 0 } else { low }
     }
 
+    /// Forces the linear scan on or off, whatever the polygon's size.
+    pub fn with_scan(self, scan: bool) -> Self {
+        Self { scan: scan.then(|| Cloud::new(self.vertices())), ..self }
+    }
+
+    /// The vertex farthest along a direction of any length, by whichever way is faster.
     #[inline]
-    pub(in crate::geometry) fn farthest(&self, direction: Vec2) -> Vec2 {
+    pub fn farthest(&self, direction: Vec2) -> Vec2 {
         match &self.scan {
             Some(cloud) => cloud.support(direction),
             None => self.ring[self.search(direction, drop)],

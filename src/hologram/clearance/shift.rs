@@ -102,9 +102,9 @@ impl Planner {
             for Run { columns, bit } in self.runs.drain(..) {
                 let shift = lift + (f64::from(bit) - f64::from(UNSHIFTED)) * self.map.cell_height();
                 let columns = stripe.start + columns.start..stripe.start + columns.end;
-                for (knot, column) in
-                    self.knots[columns.clone()].iter().zip(first + columns.start..)
-                {
+                // The column beyond each end is marked too, for the clearance round the tip.
+                let marked = columns.start.saturating_sub(1)..self.knots.len().min(columns.end + 1);
+                for (knot, column) in self.knots[marked.clone()].iter().zip(first + marked.start..) {
                     self.map.mark(column, Knot { y: knot.y + shift, ..*knot });
                 }
                 let edge = |index| match index {
@@ -151,38 +151,44 @@ impl Planner {
     }
 
     fn choose_runs(&mut self, offset: usize, least: usize) {
-        let (free, mut at) = (&self.free, 0);
-        while at < free.len() {
-            let (mut end, mut shifts) = (at, u64::MAX);
-            while let Some(&word) = free.get(end).filter(|&&word| word & shifts != 0) {
-                (end, shifts) = (end + 1, shifts & word);
-            }
-            // A run that is too short may borrow from the one before it.
-            let start = at.min(end.saturating_sub(least));
-            if start < at && end > at {
-                shifts = free[start..at].iter().fold(shifts, |shifts, word| shifts & word);
-            }
-            let lender = self.runs.last_mut().filter(|last| last.columns.end >= start);
-            if end == at
-                || end - start < least
-                || shifts == 0
-                || lender.as_ref().is_some_and(|it| it.columns.start + least > start)
-            {
+        let mut at = 0;
+        while at < self.free.len() {
+            let Some((mut columns, mut shifts)) = self.longest_run(at, least) else {
                 at += 1;
                 continue;
+            };
+            if let Some(before) = self.runs.last_mut().filter(|before| before.columns.end >= columns.start) {
+                // The two pieces abut, so they had better differ in height by the clearance.
+                let own = (f64::from(before.bit) - f64::from(UNSHIFTED)) * self.map.cell_height();
+                let reach = self.map.reach(self.knots[offset + columns.start].slope);
+                let mut prefer = |wish: u64| (shifts & wish != 0).then(|| shifts &= wish).is_some();
+                prefer(!self.map.shifts_between(own - reach, own + reach));
+                // Changing over a column early keeps both ends clear of what stopped the first.
+                let spare = columns.start == at && before.columns.len() > least;
+                if spare && prefer(self.free[at - 1]) {
+                    columns.start -= 1;
+                }
+                prefer(self.free[columns.start - 1]);
+                before.columns.end = columns.start;
             }
-            if let Some(lender) = lender {
-                // The two pieces abut, so they must differ in height by the clearance.
-                lender.columns.end = start;
-                let own = (f64::from(lender.bit) - f64::from(UNSHIFTED)) * self.map.cell_height();
-                let reach = self.map.reach(self.knots[offset + start].slope);
-                shifts = Some(shifts & !self.map.shifts_between(own - reach, own + reach))
-                    .filter(|&clear| clear != 0)
-                    .unwrap_or(shifts);
-            }
-            self.runs.push(Run { columns: start..end, bit: least_shift(shifts) });
-            at = end;
+            at = columns.end;
+            self.runs.push(Run { columns, bit: least_shift(shifts) });
         }
+    }
+
+    /// The run through column `at` that reaches farthest, with the shifts that serve it. To be long
+    /// enough, it may borrow columns that the run before it can spare.
+    fn longest_run(&self, at: usize, least: usize) -> Option<(Range<usize>, u64)> {
+        let (mut end, mut shifts) = (at, u64::MAX);
+        while let Some(&word) = self.free.get(end).filter(|&&word| word & shifts != 0) {
+            (end, shifts) = (end + 1, shifts & word);
+        }
+        if end >= at + least {
+            return Some((at..end, shifts));
+        }
+        let earliest = self.runs.last().map_or(0, |before| before.columns.start + least);
+        let shortest = ((at + 1).max(earliest + least)..=end).rev().map(|end| end - least..end);
+        shortest.map(|run| (run.clone(), self.free[run].iter().fold(u64::MAX, |all, word| all & word))).find(|&(_, shifts)| shifts != 0)
     }
 }
 

@@ -29,6 +29,7 @@ pub(in crate::hologram) fn enforce(
     settings: &Settings,
     progress: Progress,
 ) -> Result<Cuts, HologramError> {
+    progress.report(0, 1)?;
     let clearance = kept_apart(settings);
     let losses = find_losses(cuts, clearance, progress)?;
     let inside = |knots: &[Knot]| {

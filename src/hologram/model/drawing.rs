@@ -42,7 +42,10 @@ pub(in crate::hologram) fn svg_paths(
         resolve_data: Box::new(|_, _, _, _| None),
         resolve_string: Box::new(|_, _, _| None),
     };
-    #[allow(clippy::needless_update, reason = "usvg has more fields where an app turns its text on")]
+    #[allow(
+        clippy::needless_update,
+        reason = "usvg has more fields where an app turns its text on"
+    )]
     let resolvers = usvg::Resolvers { image_href, ..Default::default() };
     let tree = usvg::Tree::from_xmltree(&xml, &usvg::Options::default(), &resolvers)
         .map_err(ModelError::malformed("SVG"))?;

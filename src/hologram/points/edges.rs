@@ -44,11 +44,6 @@ pub(super) fn distinct(positions: &[Vec3]) -> Vec<Vec3> {
         .collect()
 }
 
-pub(super) fn normal(model: &Model, triangle: &[u32; 3]) -> Vec3 {
-    let [a, b, c] = triangle.map(|i| model.positions[i as usize].as_dvec3());
-    (b - a).cross(c - a).normalize_or_zero().as_vec3()
-}
-
 /// One triangle's side.
 struct Side {
     ends: u64,
@@ -117,42 +112,42 @@ impl Edges {
     }
 }
 
-/// Offers the corners of `lines`, and then evenly spaced points along each run between corners.
-pub(super) fn dot(lines: &[[u32; 2]], positions: &[Vec3], spacing: f32, scatter: &mut Scatter) {
+/// Joins `lines` end to end into runs, which stop at corners and junctions.
+pub(super) fn runs(lines: &[[u32; 2]], positions: &[Vec3]) -> Vec<Vec<Vec3>> {
     let mut links: Vec<[u32; 2]> = lines.iter().flat_map(|&[a, b]| [[a, b], [b, a]]).collect();
     links.sort_unstable();
     links.dedup();
     let position = |vertex: u32| positions[vertex as usize];
-    let links_from = |vertex: u32| {
-        links.partition_point(|link| link[0] < vertex)
-            ..links.partition_point(|link| link[0] <= vertex)
-    };
+    let links_from = |vertex: u32| links.partition_point(|link| link[0] < vertex)..links.partition_point(|link| link[0] <= vertex);
     let is_corner = |vertex: u32| match links[links_from(vertex)] {
-        [[_, a], [_, b]] => {
-            (position(vertex) - position(a)).angle_between(position(b) - position(vertex)) > CORNER
-        }
+        [[_, a], [_, b]] => (position(vertex) - position(a)).angle_between(position(b) - position(vertex)) > CORNER,
         _ => true,
     };
-    let (from_corners, others): (Vec<usize>, Vec<usize>) =
-        (0..links.len()).partition(|&link| is_corner(links[link][0]));
-    from_corners
-        .iter()
-        .for_each(|&link| _ = scatter.offer(position(links[link][0]), 0.7 * spacing));
-
     // Loops with no corner are what is left after the runs from corners.
+    let (from_corners, others): (Vec<usize>, Vec<usize>) = (0..links.len()).partition(|&link| is_corner(links[link][0]));
     let mut walked = vec![false; links.len()];
-    for first in from_corners.into_iter().chain(others) {
+    let walk = |first: usize| {
         let (mut run, mut link) = (vec![position(links[first][0])], Some(first));
         while let Some(current) = link.filter(|&link| !std::mem::replace(&mut walked[link], true)) {
             let [from, to] = links[current];
-            links_from(to)
-                .filter(|&back| links[back][1] == from)
-                .for_each(|back| walked[back] = true);
+            links.binary_search(&[to, from]).into_iter().for_each(|back| walked[back] = true);
             run.push(position(to));
             link = links_from(to).find(|&next| links[next][1] != from).filter(|_| !is_corner(to));
         }
-        let length: f32 = run.array_windows().map(|[a, b]| a.distance(*b)).sum();
-        let (step, mut ahead) = (length / (length / spacing).round().max(1.0), 0.0);
+        Some(run).filter(|run| run.len() > 1)
+    };
+    from_corners.into_iter().chain(others).filter_map(walk).collect()
+}
+
+pub(super) fn length(run: &[Vec3]) -> f32 {
+    run.array_windows().map(|[a, b]| a.distance(*b)).sum()
+}
+
+/// Offers the ends of every run, and then evenly spaced points along each.
+pub(super) fn dot(runs: &[Vec<Vec3>], spacing: f32, scatter: &mut Scatter) {
+    runs.iter().flat_map(|run| [run[0], run[run.len() - 1]]).for_each(|end| _ = scatter.offer(end, 0.7 * spacing));
+    for run in runs {
+        let (step, mut ahead) = (length(run) / (length(run) / spacing).round().max(1.0), 0.0);
         for &[a, b] in run.array_windows().filter(|_| step > 0.5 * spacing) {
             while ahead < a.distance(b) {
                 scatter.offer(a.move_towards(b, ahead), 0.6 * spacing);

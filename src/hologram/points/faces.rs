@@ -1,0 +1,74 @@
+//! Scatters points over faces, evenly or as shading.
+
+use glam::{DVec2, Mat3, Vec3};
+
+use super::Scatter;
+use crate::hologram::progress::Progress;
+use crate::hologram::{HologramError, Model};
+
+/// Random points this many spacings apart settle at one to each square spacing.
+pub(super) const RADIUS: f32 = 0.74;
+/// No shading spreads its points more than this many times wider.
+pub(super) const WIDEST: f32 = 2.2;
+/// Each face is offered points in this many rounds, at this many to the square spacing.
+const ROUNDS: usize = 3;
+const OFFERS: f64 = 1.5;
+
+pub(super) struct Faces<'a> {
+    pub model: &'a Model,
+    /// The model's positions, on the plate.
+    pub positions: &'a [Vec3],
+    pub spacing: f32,
+}
+
+impl Faces<'_> {
+    /// In square spacings.
+    pub fn area(&self) -> f64 {
+        self.model.triangles.iter().map(|triangle| self.area_of(corners(self.positions, triangle))).sum()
+    }
+
+    fn area_of(&self, [a, b, c]: [Vec3; 3]) -> f64 {
+        f64::from((b - a).cross(c - a).length() / (2.0 * self.spacing * self.spacing))
+    }
+
+    /// With the model's rotation for `shading`, the points thin out away from the light.
+    pub fn scatter(&self, shading: Option<Mat3>, scatter: &mut Scatter, progress: Progress) -> Result<(), HologramError> {
+        let (triangles, mut owed, mut sequence, mut offers) = (&self.model.triangles, 0.5, DVec2::ZERO, 0_u32);
+        for (done, triangle) in std::iter::repeat_n(triangles, ROUNDS).flatten().enumerate() {
+            let [a, b, c] = corners(self.positions, triangle);
+            owed += OFFERS * self.area_of([a, b, c]);
+            if owed < 1.0 {
+                continue;
+            }
+            let spread = shading.map_or(1.0, |turn| spread(turn * normal(&self.model.positions, triangle), normal(self.positions, triangle)));
+            while owed >= 1.0 {
+                // Steps by the plastic number fill a square more evenly than chance does.
+                sequence = (sequence + DVec2::new(0.754_877_666_246_693, 0.569_840_290_998_053)).map(|x| if x < 1.0 { x } else { x - 1.0 });
+                let folded = if sequence.element_sum() > 1.0 { 1.0 - sequence } else { sequence }.as_vec2();
+                scatter.offer(a + (b - a) * folded.x + (c - a) * folded.y, self.spacing * RADIUS * spread);
+                (owed, offers) = (owed - 1.0, offers + 1);
+                if offers % 8192 == 0 {
+                    progress.report(done, ROUNDS * triangles.len())?;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+fn corners(positions: &[Vec3], triangle: &[u32; 3]) -> [Vec3; 3] {
+    triangle.map(|i| positions[i as usize])
+}
+
+fn normal(positions: &[Vec3], triangle: &[u32; 3]) -> Vec3 {
+    let [a, b, c] = corners(positions, triangle).map(|corner| corner.as_dvec3());
+    (b - a).cross(c - a).normalize_or_zero().as_vec3()
+}
+
+/// Glints are light on dark, so points crowd where a lamp to the upper left would shine. A slanted
+/// face gets fewer, since the viewer sees them closer together.
+fn spread(true_normal: Vec3, normal_on_plate: Vec3) -> f32 {
+    let brightness = (true_normal * true_normal.z.signum()).dot(Vec3::new(-0.4, 0.55, 0.73)).max(0.0);
+    let density = (0.3 + 0.7 * brightness.powi(3)) * normal_on_plate.z.abs().max(0.3);
+    density.sqrt().recip().min(WIDEST)
+}

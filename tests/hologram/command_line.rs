@@ -1,0 +1,138 @@
+//! The `holo` command.
+
+use std::fs;
+use std::process::{Command, Output};
+
+use bevy_overlap::hologram::{Format, Hologram, Model, write_files};
+use tempfile::TempDir;
+
+use crate::with;
+
+struct Folder(TempDir);
+
+impl Folder {
+    fn new() -> Self {
+        let folder = Self(tempfile::tempdir().unwrap());
+        folder.write(
+            "wedge.obj",
+            "v 0 0 0\nv 2 0 1\nv 1 2 0\nv 1 0 -1\nf 1 2 3\nf 2 4 3\nf 4 1 3\nf 1 4 2\n",
+        );
+        folder
+    }
+
+    fn write(&self, name: &str, text: &str) {
+        fs::write(self.0.path().join(name), text).unwrap();
+    }
+
+    fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.0.path().join(name)).unwrap()
+    }
+
+    fn run(&self, arguments: &str) -> Output {
+        Command::new(env!("CARGO_BIN_EXE_holo"))
+            .args(arguments.split(' '))
+            .current_dir(self.0.path())
+            .output()
+            .unwrap()
+    }
+
+    fn succeed(&self, arguments: &str) -> String {
+        let output = self.run(arguments);
+        assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
+        String::from_utf8(output.stdout).unwrap()
+    }
+
+    fn fail(&self, arguments: &str, cause: &str) {
+        let output = self.run(arguments);
+        assert!(
+            matches!(output.status.code(), Some(1 | 2))
+                && String::from_utf8_lossy(&output.stderr).contains(cause),
+            "{output:?}"
+        );
+    }
+}
+
+#[test]
+fn build_writes_what_the_library_exports_with_flags_over_the_file() {
+    let folder = Folder::new();
+    folder.write("job.toml", "version = 1\nspacing = 3\nfeed = 900");
+    let summary = folder.succeed(
+        "build wedge.obj -o a.nc -o a.SVG -o a.dxf -o a.csv --report a.json --save-settings used.toml \
+         --settings job.toml --feed 450 --plate 80x60 --rotate -20,10,0 --one-way",
+    );
+    let settings = with("spacing=3 feed=450 plate=80x60 rotate=-20,10,0 one_way=true");
+    let hologram =
+        Hologram::build(&Model::load(folder.0.path().join("wedge.obj")).unwrap(), &settings)
+            .unwrap();
+    for name in ["a.nc", "a.SVG", "a.dxf", "a.csv", "a.json"] {
+        assert!(
+            folder.read(name) == hologram.export(Format::of(name).unwrap()).as_bytes(),
+            "{name}"
+        );
+    }
+    assert_eq!(folder.read("used.toml"), settings.to_toml().as_bytes());
+    assert!(summary.contains("$12=0.0000") && summary.contains("light kept"), "{summary}");
+    let report: serde_json::Value = serde_json::from_slice(&folder.read("a.json")).unwrap();
+    assert_eq!((&report["triangles"], &report["model_bounds"]["max"][1]), (&4.into(), &2.0.into()));
+    assert_eq!(
+        (&report["model_to_plate"][3][3], &report["settings"]["feed"]),
+        (&1.0.into(), &450.0.into())
+    );
+}
+
+#[test]
+fn a_failure_leaves_every_file_as_it_was() {
+    let folder = Folder::new();
+    let drawing = r#"<svg xmlns="http://www.w3.org/2000/svg"><circle r="5"/></svg>"#;
+    folder.write("logo.svg", drawing);
+    folder.write("old.nc", "precious");
+    fs::create_dir(folder.0.path().join("taken.svg")).unwrap();
+    folder.fail("build logo.svg -o ./logo.svg", "is an input");
+    folder.fail("build wedge.obj -o old.nc -o old.nc", "two outputs");
+    folder.fail("build wedge.obj -o old.nc -o missing/a.svg", "folder does not exist");
+    folder.fail("build wedge.obj -o old.nc -o taken.svg", "taken.svg");
+    folder.fail("build wedge.obj -o old.nc -o a.pdf", "must end in");
+    folder.fail("build wedge.obj -o old.nc --spacing 0.0001", "`spacing`");
+    folder.fail("build wedge.obj -o old.nc --spaceing 1", "--spacing");
+    folder.fail("build gone.obj -o old.nc", "gone.obj");
+    folder.fail("preview old.nc -o a.png", "no arcs");
+    assert!(
+        write_files([
+            (folder.0.path().join("old.nc"), "new"),
+            (folder.0.path().join("missing/a.nc"), "new")
+        ])
+        .is_err()
+    );
+    assert_eq!(
+        (folder.read("old.nc"), folder.read("logo.svg")),
+        ("precious".into(), drawing.into())
+    );
+    assert_eq!(fs::read_dir(folder.0.path()).unwrap().count(), 4);
+}
+
+#[test]
+fn preview_draws_stills_pairs_and_sweeps_of_either_format() {
+    let folder = Folder::new();
+    folder.succeed("build wedge.obj -o a.nc -o a.svg");
+    folder.succeed("calibrate -o test.nc");
+    let picture = |arguments: &str| {
+        folder.succeed(&format!("preview {arguments} -o a.png --pixels 100"));
+        let mut reader =
+            png::Decoder::new(std::io::Cursor::new(folder.read("a.png"))).read_info().unwrap();
+        let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
+        reader.next_frame(&mut pixels).unwrap();
+        let (info, brightness) = (
+            reader.info(),
+            pixels.iter().map(|&value| f64::from(value.saturating_sub(60))).sum::<f64>(),
+        );
+        (info.width, info.animation_control.map_or(1, |control| control.num_frames), brightness)
+    };
+    let (width, frames, brightness) = picture("a.nc --azimuth -10");
+    assert!(
+        frames == 1
+            && brightness > 1e4
+            && (picture("a.svg --azimuth -10").2 / brightness - 1.0).abs() < 0.03
+    );
+    assert_eq!((picture("a.nc --stereo").0, picture("a.svg --sweep").1), (2 * width, 48));
+    assert!(picture("a.nc --azimuth 40").2 == 0.0 && picture("test.nc --azimuth 3").2 > 0.0);
+}

@@ -1,0 +1,220 @@
+//! Model files, as people really save them.
+
+use bevy::prelude::*;
+use bevy_overlap::hologram::Model;
+
+use crate::build;
+
+fn read(name: &str, bytes: impl AsRef<[u8]>) -> Model {
+    Model::from_bytes(name, bytes.as_ref()).unwrap()
+}
+
+fn area(model: &Model) -> f32 {
+    model
+        .triangles()
+        .iter()
+        .map(|corners| {
+            Triangle3d { vertices: corners.map(|i| model.positions()[i as usize]) }.area()
+        })
+        .sum()
+}
+
+/// The triangle count, the area, and the highest corner.
+fn facts(model: &Model) -> (usize, f32, Vec3) {
+    (model.triangles().len(), area(model), model.bounds().max)
+}
+
+const TRIANGLE: [f32; 9] = [0.0, 0.0, 0.0, 2.0, 0.0, 0.0, 0.0, 1.0, 0.0];
+const ONE_TRIANGLE: (usize, f32, Vec3) = (1, 1.0, vec3(2.0, 1.0, 0.0));
+const STL: &str = "solid a\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 2 0 0\nvertex 0 1e0 0\nendloop\nendfacet\nendsolid a\n";
+const PLY: &str = "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\nproperty float z\n";
+
+fn floats(numbers: &[f32]) -> Vec<u8> {
+    numbers.iter().flat_map(|number| number.to_le_bytes()).collect()
+}
+
+fn binary_stl() -> Vec<u8> {
+    [
+        format!("{:80}", "solid, but binary").as_bytes(),
+        &[1, 0, 0, 0],
+        &[0; 12],
+        &floats(&TRIANGLE),
+        &[0; 2],
+    ]
+    .concat()
+}
+
+fn gltf(nodes: &str, mode: u32, uri: &str) -> String {
+    format!(
+        r#"{{"asset":{{"version":"2.0"}},"scenes":[{{"nodes":[0]}}],"nodes":{nodes},
+        "meshes":[{{"primitives":[{{"attributes":{{"POSITION":0}},"mode":{mode}}}]}}],
+        "accessors":[{{"bufferView":0,"componentType":5126,"count":3,"type":"VEC3","min":[0,0,0],"max":[2,1,0]}}],
+        "bufferViews":[{{"buffer":0,"byteLength":36}}],"buffers":[{{"byteLength":36{uri}}}]}}"#
+    )
+}
+
+fn embedded_gltf(nodes: &str, mode: u32) -> String {
+    let data: String = floats(&TRIANGLE).iter().map(|byte| format!("%{byte:02x}")).collect();
+    gltf(nodes, mode, &format!(r#","uri":"data:application/octet-stream,{data}""#))
+}
+
+fn glb() -> Vec<u8> {
+    let json = format!("{:600}", gltf(r#"[{"mesh":0}]"#, 4, ""));
+    let number = |value: u32| value.to_le_bytes();
+    [
+        b"glTF",
+        &number(2)[..],
+        &number(664),
+        &number(600),
+        b"JSON",
+        json.as_bytes(),
+        &number(36),
+        b"BIN\0",
+        &floats(&TRIANGLE),
+    ]
+    .concat()
+}
+
+#[test]
+fn text_files_read_alike_however_they_are_saved() {
+    let obj = "# made by hand\nmtllib missing.mtl\nv 0 0 0\nv 2 0 0 1 1 1\nv 0 +1 0\nv 9 9 9\nvt 0 0\nf 1/1/1 2//1 \\\n -2 # last\n";
+    let ply = format!(
+        "{PLY}element face 1\nproperty list uchar int vertex_indices\nend_header\n0 0 0\n2 0 0\n0 1 0\n3 0 1 2\n"
+    );
+    for (name, text) in [
+        ("a.OBJ", obj),
+        ("a.stl", STL),
+        ("a.ply", &ply),
+        ("a.gltf", &embedded_gltf(r#"[{"mesh":0}]"#, 4)),
+    ] {
+        for saved in [
+            text.into(),
+            text.replace('\n', "\r\n"),
+            format!("\u{feff}{text}"),
+            text.trim_end().into(),
+            format!("{text}\n\n"),
+        ] {
+            assert_eq!(facts(&read(name, &saved)), ONE_TRIANGLE, "{saved}");
+        }
+    }
+    for saved in [
+        STL.to_uppercase(),
+        format!(" {STL}"),
+        STL.replace(' ', "\t"),
+        STL.replace(" a", " 月 vertex"),
+        STL.replace('\n', "\r"),
+    ] {
+        assert_eq!(facts(&read("a.stl", &saved)), ONE_TRIANGLE, "{saved}");
+    }
+    assert_eq!(facts(&read("a.obj", [b"o caf\xe9\n", obj.as_bytes()].concat())), ONE_TRIANGLE);
+    assert_eq!(read("a.stl", STL.repeat(2)).triangles().len(), 2);
+}
+
+#[test]
+fn binary_files_read() {
+    let header = PLY.replace("ascii", "binary_little_endian")
+        + "element tristrips 1\nproperty list uchar char vertex_indices\nend_header\n";
+    let strips = [
+        header.replace("uchar char", "uchar int").as_bytes(),
+        &floats(&TRIANGLE),
+        &[4],
+        &[0, 1, 2, -1].map(i32::to_le_bytes).concat(),
+    ]
+    .concat();
+    for (name, bytes) in [("a.STL", binary_stl()), ("a.ply", strips), ("a.glb", glb())] {
+        assert_eq!(facts(&read(name, bytes)), ONE_TRIANGLE, "{name}");
+    }
+}
+
+#[test]
+fn gltf_follows_nodes_instances_and_buffers_beside_it() {
+    let nodes =
+        r#"[{"children":[1,2],"scale":[2,2,2]},{"mesh":0},{"mesh":0,"translation":[0,0,5]}]"#;
+    assert_eq!(facts(&read("a.gltf", embedded_gltf(nodes, 5))), (2, 8.0, vec3(4.0, 2.0, 10.0)));
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("a b.bin"), floats(&TRIANGLE)).unwrap();
+    std::fs::write(
+        folder.path().join("a.gltf"),
+        gltf(r#"[{"mesh":0}]"#, 6, r#","uri":"a%20b.bin""#),
+    )
+    .unwrap();
+    assert_eq!(facts(&Model::load(folder.path().join("a.gltf")).unwrap()), ONE_TRIANGLE);
+}
+
+#[test]
+fn a_concave_face_keeps_its_notch_and_hides_its_diagonals() {
+    let ell = read("a.obj", "v 2 0 0\nv 2 1 0\nv 1 1 0\nv 1 2 0\nv 0 2 0\nv 0 0 0\nf 1 2 3 4 5 6");
+    assert_eq!((ell.triangles().len(), area(&ell)), (4, 3.0));
+    let bent = read("a.obj", "v 0 0 0\nv 3 0 4\nv 3 3 0\nv 0 3 4\nf 1 2 3 4");
+    let hologram = build(&bent, "size=15 depth=20 spacing=5 sample=edges crease_angle=0");
+    assert_eq!(hologram.points().len() + hologram.hidden_points().len(), 4 * 5);
+}
+
+#[test]
+fn wireframes_and_clouds_make_holograms() {
+    let points = |name, text: &str| build(&read(name, text), "size=30 spacing=1").points().len();
+    assert_eq!(points("a.obj", "v 0 0 0\nv 1 0 0\nv 1 1 0\nl 1 2 3"), 61);
+    assert_eq!(points("a.obj", "v 0 0 0\nv 1 0 0\nv 1 1 0"), 3);
+    assert_eq!(points("a.ply", &format!("{PLY}end_header\n0 0 0\n2 0 0\n0 1 0\n")), 3);
+}
+
+#[test]
+fn a_drawing_is_upright_and_keeps_its_holes_when_extruded() {
+    let svg = r#"<svg xmlns="http://www.w3.org/2000/svg" width="40mm" height="50mm" viewBox="0 0 4 5">
+        <g transform="scale(2)"><path fill-rule="evenodd" d="M0 0H2V2H0ZM.5 .5H1.5V1.5H.5Z"/></g>
+        <rect width="9" height="9" display="none"/></svg>"#;
+    let frame = read("a.svg", svg);
+    assert!(
+        (area(&frame) - 1200.0).abs() < 0.1
+            && frame.bounds().min.abs_diff_eq(vec3(0.0, 10.0, 0.0), 1e-3)
+    );
+    let flat = build(&frame, "size=40 spacing=2 gap=12");
+    assert!(flat.points().len() == 120 && flat.points().all(|point| (point.z + 12.0).abs() < 1e-4));
+    let solid = build(&frame, "size=40 spacing=2 extrude=10");
+    assert_eq!(solid.points().len() + solid.hidden_points().len(), 2 * 120 + 8 * 4);
+    assert!(solid.points().any(|point| point.z < -11.9) && solid.hidden_points().len() > 20);
+}
+
+#[test]
+fn bad_files_name_their_fault() {
+    let one_node = embedded_gltf(r#"[{"mesh":0}]"#, 4);
+    let cases: Vec<(&str, Vec<u8>, &str)> = vec![
+        ("a.obj", "".into(), "empty"),
+        ("a.obj", "# nothing".into(), "empty"),
+        ("a.obj", "v 0 0 0\nv 1,5 0 0\n".into(), "line 2: expected a number, but found \"1,5\""),
+        ("a.obj", "v 0 0 0\nv 1 0".into(), "truncated"),
+        ("a.obj", "v 0 0 0\nf 1 2 3".into(), "beyond the 1"),
+        ("a.obj", "v 0 0 0\nf 0 1 1".into(), "vertex's number"),
+        ("a.obj", "v nan 0 0".into(), "not a finite"),
+        ("a.stl", STL[..STL.len() - 12].into(), "truncated"),
+        ("a.stl", binary_stl()[..120].into(), "promises 1 triangles"),
+        ("a.ply", format!("{PLY}end_header\n0 0 0\n").into(), "end of file"),
+        (
+            "a.ply",
+            format!("{PLY}element face 4000000000\nend_header\n0 0 0\n0 0 0\n0 0 0\n").into(),
+            "limit",
+        ),
+        ("a.glb", glb()[..640].into(), "truncated"),
+        (
+            "a.gltf",
+            one_node
+                .replacen('{', r#"{"extensionsRequired":["KHR_draco_mesh_compression"],"#, 1)
+                .into(),
+            "Draco",
+        ),
+        ("a.gltf", one_node.replace("VEC3", "VEC2").into(), "accessor 0"),
+        ("a.gltf", one_node.replace(r#""count":3"#, r#""count":4000000000"#).into(), "limit"),
+        ("a.gltf", embedded_gltf(r#"[{"children":[0]}]"#, 4).into(), "own ancestor"),
+        ("a.gltf", gltf(r#"[{"mesh":0}]"#, 4, r#","uri":"gone.bin""#).into(), "gone.bin"),
+        (
+            "a.svg",
+            r#"<svg xmlns="http://www.w3.org/2000/svg"><text>Hi</text></svg>"#.into(),
+            "text to paths",
+        ),
+        ("a.step", "x".into(), "must end in .stl"),
+    ];
+    for (name, bytes, cause) in cases {
+        let message = Model::from_bytes(name, &bytes).unwrap_err().to_string();
+        assert!(message.starts_with(name) && message.contains(cause), "{message}");
+    }
+}
