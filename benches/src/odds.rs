@@ -143,7 +143,7 @@ fn files(model: &Model) -> [(&'static str, Vec<u8>); 6] {
 pub fn crossover(options: &Options) -> Vec<Table> {
     let (mut table, rng) = (Table::new("Scan or dichotomy", &["Vertices", "Scan", "Dichotomy"]), &mut Rng::with_seed(options.seed));
     let turns: Vec<Vec2> = (0..10_000).map(|_| random_direction(rng, 2).truncate()).collect();
-    for count in [8, 16, 32, 48, 64, 96, 128, 1024] {
+    for count in [8, 32, 64, 128, 192, 256, 1024] {
         let outline = ConvexOutline::new((0..count).map(|i| Vec2::from_angle(i as f32 * TAU / count as f32))).unwrap();
         // Each direction hangs on the last answer, as in GJK.
         let chain = |support: &dyn Fn(Vec2) -> Vec2| _ = black_box(turns.iter().fold(Vec2::X, |last, turn| support(turn.rotate(last))));

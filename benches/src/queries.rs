@@ -115,7 +115,13 @@ pub fn pairs(options: &Options) -> Vec<Table> {
         results.iter().for_each(|(name, times)| detail.versus(&format!("{query}, {name}"), *times));
     }
     let polygon = Kind::Hull((0..1024).map(|i| (Vec2::from_angle(i as f32 * std::f32::consts::TAU / 1024.0) * vec2(60.0, 40.0)).extend(0.0)).collect());
-    let [ours, theirs] = overlap_times::<Vec2>(&near_pairs(&mut Rng::with_seed(options.seed), 110.0, |_| [polygon.clone(), polygon.clone()])[..1024]);
+    let rng = &mut Rng::with_seed(options.seed);
+    let polygons = [0, 1].map(|_| Both::<Vec2>::new(&polygon, Vec3::ZERO, rng));
+    let mut pairs = near_pairs::<Vec2>(rng, 110.0, |_| [Kind::Ball(1.0), Kind::Ball(1.0)]);
+    for (body, polygon) in pairs.as_flattened_mut().iter_mut().zip(polygons.iter().cycle()) {
+        (body.shape, body.parry.1) = (polygon.shape.clone(), polygon.parry.1.clone());
+    }
+    let [ours, theirs] = overlap_times(&pairs);
     table.row(["Overlap of two polygons of 1,024 vertices", &ratio(theirs / ours), "", ""].map(String::from));
     options.verbose.then_some(detail).into_iter().chain([table]).collect()
 }

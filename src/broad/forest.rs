@@ -1,15 +1,19 @@
 //! One tree for the boxes that move, and a few for those at rest.
 //!
-//! The moving tree is rebuilt whenever anything in it changes. Boxes that stop are built into a new
+//! The moving tree is packed anew whenever anything in it changes, and sorted only when it has
+//! grown loose. Boxes that stop are built into a new
 //! resting tree, which swallows any of about its own size (Bentley and Saxe, 1980). So there are
 //! only a few resting trees, and a large one is seldom touched.
 
 use crate::geometry::Vector;
-use crate::geometry::tree::{BoxTree, BuildScratch, Groups, Item, Probe};
+use crate::geometry::tree::{BoxTree, Groups, Item, Order, Probe};
 
 /// A box that moved twice within this many steps counts as moving for as many more. Then a body
 /// moved on a fixed timestep does not change trees between ticks.
 const PATIENCE: u32 = 8;
+
+/// The movers are sorted again when their leaves have grown by this factor.
+const LOOSE: f32 = 1.08;
 
 /// Each resting tree is at least this many times the size of the next.
 const GROWTH: usize = 4;
@@ -45,7 +49,9 @@ pub(crate) struct Forest<V: Vector> {
     step: u32,
     moving_is_stale: bool,
     changed_this_step: bool,
-    scratch: BuildScratch,
+    order: Order,
+    /// The moving tree's girth when `order` was found, unless the movers have changed since.
+    fresh_girth: Option<f32>,
 }
 
 impl<V: Vector> Default for Forest<V> {
@@ -59,7 +65,8 @@ impl<V: Vector> Default for Forest<V> {
             step: 0,
             moving_is_stale: false,
             changed_this_step: false,
-            scratch: BuildScratch::default(),
+            order: Order::default(),
+            fresh_girth: None,
         }
     }
 }
@@ -81,6 +88,7 @@ impl<V: Vector> Forest<V> {
             (index, false)
         } else {
             let woke = self.remove(item.id);
+            self.fresh_girth = None;
             self.movers.push(item);
             self.rests_at.push(rests_at);
             (self.movers.len() as u32 - 1, woke)
@@ -112,7 +120,7 @@ impl<V: Vector> Forest<V> {
     }
 
     fn take_mover(&mut self, index: u32) -> Item<V> {
-        self.moving_is_stale = true;
+        (self.moving_is_stale, self.fresh_girth) = (true, None);
         self.rests_at.swap_remove(index as usize);
         let taken = self.movers.swap_remove(index as usize);
         if let Some(swapped) = self.movers.get(index as usize) {
@@ -123,8 +131,15 @@ impl<V: Vector> Forest<V> {
 
     /// Makes searches see every change so far.
     pub fn refresh(&mut self) {
-        if std::mem::take(&mut self.moving_is_stale) {
-            self.moving.rebuild(&self.movers, &mut self.scratch);
+        if !std::mem::take(&mut self.moving_is_stale) {
+            return;
+        }
+        if self
+            .fresh_girth
+            .is_none_or(|fresh| self.moving.rebuild(&self.movers, &self.order) > LOOSE * fresh)
+        {
+            self.order.sort(&self.movers);
+            self.fresh_girth = Some(self.moving.rebuild(&self.movers, &self.order));
         }
     }
 
@@ -168,8 +183,7 @@ impl<V: Vector> Forest<V> {
         if items.is_empty() {
             return;
         }
-        let (mut tree, tier) = (BoxTree::default(), self.resting.len() as u8);
-        tree.rebuild(&items, &mut self.scratch);
+        let (tree, tier) = (BoxTree::of_items(&items), self.resting.len() as u8);
         for (&id, position) in tree.ids().iter().zip(0..) {
             self.entries[id as usize].place = Place::Resting { tier, position };
         }

@@ -55,6 +55,12 @@ impl<V: Dimension> Space<V> {
         (self.bodies.get(slot as usize)?.entity == entity).then_some(slot)
     }
 
+    /// The slot of an entity that is known to be alive, which spares a look at the body.
+    #[inline(always)]
+    pub fn slot_of_living(&self, entity: Entity) -> Option<u32> {
+        self.slots.get(entity.index_u32() as usize).copied().filter(|&slot| slot != NO_SLOT)
+    }
+
     #[inline(always)]
     pub fn body(&self, slot: u32) -> &Body<V> {
         &self.bodies[slot as usize]

@@ -70,7 +70,7 @@ pub(super) fn sync<V: Dimension>(
                     copier.place(slot, V::pose(&globals[row]), was_valid);
                     copier.commit(slot, collider);
                 } else if is_new(&moved[row])
-                    && let Some(slot) = copier.space.slot(entity)
+                    && let Some(slot) = copier.space.slot_of_living(entity)
                     && copier.place(slot, V::pose(&globals[row]), true)
                 {
                     copier.commit(slot, collider);

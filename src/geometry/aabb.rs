@@ -3,6 +3,9 @@
 use super::Vector;
 use super::vector::{greater, lesser};
 
+/// Stands in for infinity in a half-space's box, so that sums of its sides stay numbers.
+pub(super) const BOUNDLESS: f32 = 1e30;
+
 /// An axis-aligned box: a rectangle in 2D.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Aabb<V> {

@@ -5,7 +5,7 @@ use glam::{Affine2, Affine3A, Vec2, Vec3};
 
 use super::Vector;
 use super::precise::Precise;
-use super::tolerance::{COLLAPSED, MAX_COORDINATE, UNIFORM};
+use super::tolerance::{COLLAPSED, MAX_COORDINATE, TOUCH, UNIFORM};
 use super::vector::greater;
 
 /// Translation, rotation, scale, mirroring and shear, all honoured exactly.
@@ -30,7 +30,7 @@ enum Kind {
 
 impl<V: Vector> Pose<V> {
     /// The pose that takes each coordinate axis to one of `axes`, and the origin to `translation`.
-    #[inline]
+    #[inline(always)]
     pub fn new(axes: V::Array<V>, translation: V) -> Self {
         let squares = V::from_fn(|i| axes[i].dot(axes[i]));
         let longest = (1..V::DIM).fold(squares[0], |longest, i| greater(longest, squares[i]));
@@ -41,7 +41,8 @@ impl<V: Vector> Pose<V> {
                 uniform &= axes[i].dot(axes[j]).abs() <= allowed;
             }
         }
-        let scale = longest.sqrt();
+        // Most poses are rigid, and need not wait for a root.
+        let scale = if (longest - 1.0).abs() <= TOUCH { 1.0 } else { root(longest) };
         let in_range = (MAX_COORDINATE.recip()..=MAX_COORDINATE).contains(&scale)
             && translation.taxicab_length() <= MAX_COORDINATE;
         let kind = match (in_range, uniform) {
@@ -144,6 +145,12 @@ impl<V: Vector> Pose<V> {
     }
 }
 
+/// Out of line, or the compiler would take the root before the branch.
+#[inline(never)]
+fn root(square: f32) -> f32 {
+    square.sqrt()
+}
+
 /// The part of one axis that is square to all the others.
 fn beyond_other_axes<V: Vector>(axes: &V::Array<V>, index: usize) -> Precise<V> {
     let mut basis = V::array(|_| Precise::zero());
@@ -155,6 +162,7 @@ fn beyond_other_axes<V: Vector>(axes: &V::Array<V>, index: usize) -> Precise<V> 
 }
 
 /// Gram-Schmidt, checking that each axis adds a dimension.
+#[inline(never)]
 fn spans_space<V: Vector>(axes: &V::Array<V>) -> bool {
     let mut rests = V::array(|i| Precise::new(axes[i]));
     (0..V::DIM).all(|i| {

@@ -24,8 +24,13 @@ fn with(changes: &str) -> Settings {
 fn ring_and_block() -> Model {
     let mut mesh =
         Mesh::from(Torus::new(0.6, 1.0)).rotated_by(Quat::from_euler(EulerRot::XYZ, 1.0, 0.0, 0.5));
-    mesh.merge(&Mesh::from(Cuboid::new(0.5, 1.6, 0.6)).rotated_by(Quat::from_euler(EulerRot::XYZ, 0.2, 0.6, 0.1)))
-        .unwrap();
+    mesh.merge(&Mesh::from(Cuboid::new(0.5, 1.6, 0.6)).rotated_by(Quat::from_euler(
+        EulerRot::XYZ,
+        0.2,
+        0.6,
+        0.1,
+    )))
+    .unwrap();
     Model::from_mesh("ring", &mesh).unwrap()
 }
 

@@ -47,7 +47,7 @@ pub(super) fn between<V: Vector>(pair: &Pair<V>) -> Option<Between<V>> {
 
 /// The gap from a core to a point that is inside it or on it.
 #[inline]
-pub(super) fn escape<V: Vector>(pair: &Pair<V>) -> Option<Gap<V>> {
+pub(super) fn escape<V: Vector>(pair: Pair<V>) -> Option<Gap<V>> {
     let from = |placed: Placed<V>, offset: V| {
         let (normal, distance) = nearest_face(&placed.shape.core, in_own_space(placed, offset))?;
         let (normal, distance) = (
@@ -80,9 +80,7 @@ fn span_to_point<V: Vector>(placed: Placed<V>, offset: V) -> Option<V> {
         Core::Segment(ends) => {
             span_from_segment(ends.map(Precise::new), Precise::new(point)).rounded()
         }
-        Core::Triangle(corners) => {
-            span_from_triangle(corners.map(Precise::new), Precise::new(point)).rounded()
-        }
+        Core::Triangle(corners) => span_from_triangle(corners, Precise::new(point)).rounded(),
         Core::Frustum(frustum) => span_from_frustum(frustum, point),
         _ => return None,
     };
@@ -95,6 +93,14 @@ fn nearest_face<V: Vector>(core: &Core<V>, point: V) -> Option<(V, f32)> {
     let flat = |i: usize, half: f32| (V::axis(i) * point[i].signum(), point[i].abs() - half);
     match core {
         Core::Box(half) => (0..V::DIM).map(|i| flat(i, half[i])).reduce(outermost),
+        &Core::Triangle([a, b, c]) if V::DIM == 2 => {
+            let face = |[from, to, other]: [V; 3]| {
+                let normal: V = (to - from).resize::<Vec2>().perp().try_normalize()?.resize();
+                let normal = normal * -normal.dot(other - from).signum();
+                Some((normal, normal.dot(point - from)))
+            };
+            Some(outermost(outermost(face([a, b, c])?, face([b, c, a])?), face([c, a, b])?))
+        }
         Core::Frustum(frustum) => {
             let (radial, [bottom, top]) = (Frustum::radial(point), frustum.side());
             let outward = (bottom - top).perp().try_normalize()?;
@@ -127,27 +133,37 @@ fn span_from_segment<V: Vector>([start, end]: [Precise<V>; 2], point: Precise<V>
     offset - edge * share(offset.dot(edge), edge.length_squared())
 }
 
-#[inline]
-fn span_from_triangle<V: Vector>([a, b, c]: [Precise<V>; 3], point: Precise<V>) -> Precise<V> {
-    let (ab, ac, offset) = (b - a, c - a, point - a);
+#[inline(always)]
+fn span_from_triangle<V: Vector>(corners: &[V; 3], point: Precise<V>) -> Precise<V> {
+    let corner = |index: usize| Precise::new(corners[index % 3]);
+    let (ab, ac, offset) = (corner(1) - corner(0), corner(2) - corner(0), point - corner(0));
     let (bb, bc, cc) = (ab.length_squared(), ab.dot(ac), ac.length_squared());
-    let area = bb * cc - bc * bc;
-    let (to_b, to_c) =
-        (cc * offset.dot(ab) - bc * offset.dot(ac), bb * offset.dot(ac) - bc * offset.dot(ab));
-    // A sliver thinner than an f32 can tell is only its edges.
-    if (to_b >= 0.0) & (to_c >= 0.0) & (to_b + to_c <= area) & (area > 1e-13 * bb * cc) {
-        let rest = offset - (ab * to_b + ac * to_c) * area.recip();
-        return if V::DIM == 2 { Precise::zero() } else { rest };
-    }
-    let shorter =
-        |x: Precise<V>, y: Precise<V>| if y.length_squared() < x.length_squared() { y } else { x };
-    shorter(
-        shorter(span_from_segment([a, b], point), span_from_segment([b, c], point)),
-        span_from_segment([c, a], point),
-    )
+    let (along_b, along_c, area) = (offset.dot(ab), offset.dot(ac), bb * cc - bc * bc);
+    let (to_b, to_c) = (cc * along_b - bc * along_c, bb * along_c - bc * along_b);
+    // Which edges the point is beyond: edge i runs from corner i to the next.
+    let beyond = [to_c < 0.0, to_b + to_c > area, to_b < 0.0];
+    let edge = if area <= 1e-13 * bb * cc {
+        // A sliver thinner than an f32 can tell is its longest edge.
+        let third = bb + cc - 2.0 * bc;
+        if bb >= cc.max(third) { 0 } else { 1 + usize::from(cc > third) }
+    } else if beyond[0] | beyond[1] | beyond[2] {
+        // Beyond two edges, the later one is nearer if the point is past their shared corner.
+        let past = [along_b > 0.0, along_c - along_b > bc - bb, along_c < cc];
+        let is_nearest = |i: usize| {
+            beyond[i]
+                & (!beyond[(i + 2) % 3] | past[i])
+                & !(beyond[(i + 1) % 3] & past[(i + 1) % 3])
+        };
+        usize::from(is_nearest(1)) + 2 * usize::from(is_nearest(2))
+    } else if V::DIM == 2 {
+        return Precise::zero();
+    } else {
+        return offset - (ab * to_b + ac * to_c) * area.recip();
+    };
+    span_from_segment([corner(edge), corner(edge + 1)], point)
 }
 
-#[inline]
+#[inline(always)]
 fn span_from_frustum<V: Vector>(frustum: &Frustum, point: V) -> V {
     let (radial, [bottom, top]) = (Frustum::radial(point), frustum.side());
     let profile = Vec2::new(radial.length(), point[1]);

@@ -32,7 +32,7 @@ struct Polytope<V: Vector> {
 }
 
 /// The gap between two cores that meet, from the simplex that showed it.
-pub(super) fn deepest<V: Vector>(pair: &Pair<V>, simplex: &Simplex<V>) -> Gap<V> {
+pub(super) fn deepest<V: Vector>(pair: Pair<V>, simplex: &Simplex<V>) -> Gap<V> {
     let flat = 1e-11 * pair.size();
     let mut polytope = Polytope {
         vertices: SmallVec::new(),
@@ -40,7 +40,7 @@ pub(super) fn deepest<V: Vector>(pair: &Pair<V>, simplex: &Simplex<V>) -> Gap<V>
         inside: Precise::zero(),
         flat,
     };
-    if let Err(normal) = polytope.inflate(pair, simplex) {
+    if let Err(normal) = polytope.inflate(&pair, simplex) {
         return Gap { distance: 0.0, normal, on_a: simplex.on_a() };
     }
     let accuracy = pair.accuracy();
@@ -61,7 +61,7 @@ pub(super) fn deepest<V: Vector>(pair: &Pair<V>, simplex: &Simplex<V>) -> Gap<V>
         }
         polytope.expand(vertex);
     }
-    polish(pair, best.0 as f32, best.1)
+    polish(&pair, best.0 as f32, best.1)
 }
 
 /// Parts the cores along the best axis found. Their nearest points then give a better one.
@@ -69,7 +69,7 @@ pub(super) fn deepest<V: Vector>(pair: &Pair<V>, simplex: &Simplex<V>) -> Gap<V>
 fn polish<V: Vector>(pair: &Pair<V>, distance: f32, normal: V) -> Gap<V> {
     let push = normal * (64.0 * pair.accuracy() as f32 - distance);
     let parted = Pair { offset: pair.offset + push, ..*pair };
-    match gjk::nearest(&parted, 0.0) {
+    match gjk::nearest(parted, 0.0) {
         Ok(Gap { normal, on_a, .. }) => {
             let distance = Precise::new(normal).dot(pair.support(normal).point) as f32;
             Gap { distance, normal, on_a }

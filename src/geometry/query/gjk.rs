@@ -52,9 +52,26 @@ fn first_axis<V: Vector>(pair: &Pair<V>) -> V {
     if pair.offset.dot(pair.offset) > 1e-20 { pair.offset } else { V::axis(0) }
 }
 
-/// Stops at the first axis that separates, or as soon as none can.
-#[inline]
+#[inline(always)]
 pub(super) fn separating_axis<V: Vector>(pair: &Pair<V>) -> Option<V> {
+    separate(pair).ok()
+}
+
+/// The gap between the cores, or the last simplex if they come within `touching`.
+#[inline(never)]
+pub(super) fn nearest<V: Vector>(pair: Pair<V>, touching: f32) -> Result<Gap<V>, Simplex<V>> {
+    converge(Search::new(&pair, pair.support(first_axis(&pair))), touching)
+}
+
+/// The same for shapes that no axis separates, going on from where the search for one stopped.
+#[inline(never)]
+pub(super) fn nearest_if_touching<V: Vector>(pair: Pair<V>) -> Option<Result<Gap<V>, Simplex<V>>> {
+    separate(&pair).err().map(|search| converge(search, pair.slop))
+}
+
+/// Stops at the first axis that separates, or as soon as none can.
+#[inline(always)]
+fn separate<'a, V: Vector>(pair: &'a Pair<V>) -> Result<V, Search<'a, V>> {
     let touching = f64::from(pair.radius + pair.slop).powi(2);
     let separates = |axis: Precise<V>, vertex: &Vertex<V>| {
         let gap = axis.dot(vertex.point);
@@ -63,7 +80,7 @@ pub(super) fn separating_axis<V: Vector>(pair: &Pair<V>) -> Option<V> {
     let axis = first_axis(pair);
     let first = pair.support(axis);
     if separates(Precise::new(axis), &first) {
-        return Some(axis);
+        return Ok(axis);
     }
     let mut search = Search::new(pair, first);
     for _ in 0..MAX_STEPS {
@@ -72,31 +89,31 @@ pub(super) fn separating_axis<V: Vector>(pair: &Pair<V>) -> Option<V> {
         }
         let vertex = search.support();
         if separates(search.nearest, &vertex) {
-            return Some((search.nearest * search.per_size).rounded());
+            return Ok((search.nearest * search.per_size).rounded());
         }
         if !search.advance(vertex, Precise::zero()) {
             break;
         }
     }
-    None
+    Err(search)
 }
 
-/// The gap between the cores, or the last simplex if they come within `touching`.
-#[inline]
-pub(super) fn nearest<V: Vector>(pair: &Pair<V>, touching: f32) -> Result<Gap<V>, Simplex<V>> {
-    let (touching, accuracy) = (f64::from(touching).max(1e-10 * pair.size()), pair.accuracy());
-    let mut search = Search::new(pair, pair.support(first_axis(pair)));
+#[inline(always)]
+fn converge<V: Vector>(mut search: Search<V>, touching: f32) -> Result<Gap<V>, Simplex<V>> {
+    let (touching, accuracy) =
+        (f64::from(touching).max(1e-10 * search.pair.size()), search.pair.accuracy());
     let mut steps_left = MAX_STEPS;
     loop {
-        let distance = search.nearest.length_squared().sqrt();
-        if distance <= touching {
+        let square = search.nearest.length_squared();
+        if square <= touching * touching {
             return Err(search.simplex);
         }
+        let distance = square.sqrt();
         if steps_left > 0 {
             let vertex = search.support();
             // Near a touch, only a closer answer tells which side of it the shapes are on.
             let allowed = accuracy.min((distance - touching) / 2.0);
-            if search.nearest.dot(vertex.point) < (distance - allowed) * distance {
+            if search.nearest.dot(vertex.point) < square - allowed * distance {
                 steps_left =
                     if search.advance(vertex, Precise::zero()) { steps_left - 1 } else { 0 };
                 continue;
@@ -109,11 +126,11 @@ pub(super) fn nearest<V: Vector>(pair: &Pair<V>, touching: f32) -> Result<Gap<V>
 
 /// Moves `a` up to each separating plane in turn, until none is left (van den Bergen, "Ray casting
 /// against general convex objects", 2004). A hit at distance zero has no point or normal.
-#[inline]
-pub(super) fn sweep<V: Vector>(pair: &Pair<V>, direction: V, limit: f32) -> Option<Hit<V>> {
+#[inline(never)]
+pub(super) fn sweep<V: Vector>(pair: Pair<V>, direction: V, limit: f32) -> Option<Hit<V>> {
     let (radius, slop, accuracy) = (f64::from(pair.radius), f64::from(pair.slop), pair.accuracy());
     let (mut travelled, mut normal, heading) = (0.0, Precise::zero(), Precise::new(direction));
-    let mut search = Search::new(pair, pair.support(first_axis(pair)));
+    let mut search = Search::new(&pair, pair.support(first_axis(&pair)));
     for _ in 0..MAX_STEPS {
         let distance = search.nearest.length_squared().sqrt();
         if distance <= radius + if travelled > 0.0 { accuracy } else { slop } {

@@ -7,7 +7,7 @@ use crate::geometry::tolerance::TOUCH;
 /// The depth of two half-spaces that no move can part.
 const BOTTOMLESS: f32 = -f32::MAX;
 
-pub(super) fn gap<V: Vector>(pair: &Pair<V>) -> Gap<V> {
+pub(super) fn gap<V: Vector>(pair: Pair<V>) -> Gap<V> {
     match pair.a.half_space_normal() {
         Some(normal) => gap_from_plane(pair.a, normal, pair.b),
         None => {
@@ -16,12 +16,12 @@ pub(super) fn gap<V: Vector>(pair: &Pair<V>) -> Gap<V> {
     }
 }
 
-pub(super) fn gap_if_apart<V: Vector>(pair: &Pair<V>) -> Option<Gap<V>> {
+pub(super) fn gap_if_apart<V: Vector>(pair: Pair<V>) -> Option<Gap<V>> {
     let slop = if pair.slop.is_finite() { pair.slop } else { TOUCH * pair.offset.taxicab_length() };
     Some(gap(pair)).filter(|gap| gap.distance > pair.margin() + slop)
 }
 
-pub(super) fn sweep<V: Vector>(pair: &Pair<V>, direction: V) -> Option<Hit<V>> {
+pub(super) fn sweep<V: Vector>(pair: Pair<V>, direction: V) -> Option<Hit<V>> {
     let Some(gap) = gap_if_apart(pair) else {
         return Some(Hit { distance: 0.0, point: V::ZERO, normal: V::ZERO });
     };

@@ -87,9 +87,9 @@ impl<V: Vector> Gap<V> {
 
 impl<V: Vector> Placed<'_, V> {
     /// Whether the two share a point. Touching is overlapping.
-    #[inline]
+    #[inline(always)]
     pub fn overlaps(self, other: Placed<V>) -> bool {
-        if self.is_plain() & other.is_plain() {
+        if self.is_ball() & other.is_ball() {
             return Pair::new(self, other).separating_axis().is_none();
         }
         self.any_pieces_overlap(other)
@@ -97,8 +97,7 @@ impl<V: Vector> Placed<'_, V> {
 
     #[inline(never)]
     fn any_pieces_overlap(self, other: Placed<V>) -> bool {
-        let overlap =
-            &mut |pair: Pair<V>| if pair.separating_axis().is_none() { STOP } else { 0.0 };
+        let overlap = |pair: Pair<V>| if pair.separating_axis().is_none() { STOP } else { 0.0 };
         pieces::search(self, other, Cost::Distance, 0.0, overlap) == STOP
     }
 
@@ -115,9 +114,8 @@ impl<V: Vector> Placed<'_, V> {
     #[inline]
     pub fn contact(self, other: Placed<V>) -> Option<Contact<V>> {
         let mut deepest: Option<Gap<V>> = None;
-        pieces::search(self, other, Cost::Distance, 0.0, &mut |pair: Pair<V>| {
-            if pair.separating_axis().is_none() {
-                let gap = pair.gap();
+        pieces::search(self, other, Cost::Distance, 0.0, |pair: Pair<V>| {
+            if let Some(gap) = pair.gap_if_touching() {
                 deepest = deepest.filter(|deepest| deepest.distance <= gap.distance).or(Some(gap));
             }
             0.0
@@ -128,6 +126,9 @@ impl<V: Vector> Placed<'_, V> {
     /// The distance between the two: zero if they overlap, and infinite if a pose is invalid.
     #[inline]
     pub fn distance(self, other: Placed<V>) -> f32 {
+        if self.is_plain() & other.is_plain() {
+            return Pair::new(self, other).distance();
+        }
         self.nearest_gap(other, f32::MAX)
             .map_or(f32::INFINITY, |gap| gap.map_or(0.0, |gap| gap.distance))
     }
@@ -167,8 +168,11 @@ impl<V: Vector> Placed<'_, V> {
         target: Placed<V>,
     ) -> Option<Hit<V>> {
         let (direction, mut first) = (*direction.into(), None::<Hit<V>>);
+        if self.is_plain() & target.is_plain() {
+            return Pair::new(self, target).sweep(direction, max_distance);
+        }
         let cost = Cost::Travel { direction, margin: 0.0 };
-        pieces::search(self, target, cost, max_distance, &mut |pair: Pair<V>| {
+        pieces::search(self, target, cost, max_distance, |pair: Pair<V>| {
             let limit = first.map_or(max_distance, |first| first.distance);
             first = pair.sweep(direction, limit).or(first);
             first.map_or(limit, |first| if first.distance > 0.0 { first.distance } else { STOP })
@@ -187,7 +191,7 @@ impl<V: Vector> Placed<'_, V> {
         mut limit: f32,
     ) -> Option<Result<Gap<V>, ()>> {
         let mut nearest = None;
-        pieces::search(self, other, Cost::Distance, limit, &mut |pair: Pair<V>| {
+        pieces::search(self, other, Cost::Distance, limit, |pair: Pair<V>| {
             match pair.gap_if_apart() {
                 None => (nearest, limit) = (Some(Err(())), STOP),
                 Some(gap) if gap.distance <= limit => {
@@ -202,10 +206,8 @@ impl<V: Vector> Placed<'_, V> {
 
     /// Calls `visit` with the gap to each piece of `other` that is within `margin`.
     pub(crate) fn for_each_gap(self, other: Placed<V>, margin: f32, mut visit: impl FnMut(Gap<V>)) {
-        pieces::search(self, other, Cost::Distance, margin, &mut |pair: Pair<V>| {
-            if pair.with_margin(margin).separating_axis().is_none() {
-                visit(pair.gap());
-            }
+        pieces::search(self, other, Cost::Distance, margin, |pair: Pair<V>| {
+            pair.with_margin(margin).gap_if_touching().map(&mut visit);
             margin
         });
     }
@@ -219,17 +221,11 @@ impl<V: Vector> Placed<'_, V> {
         target: Placed<V>,
         mut visit: impl FnMut(Hit<V>) -> f32,
     ) -> f32 {
-        pieces::search(
-            self,
-            target,
-            Cost::Travel { direction, margin },
-            limit,
-            &mut |pair: Pair<V>| {
-                if let Some(hit) = pair.with_margin(margin).sweep(direction, limit) {
-                    limit = visit(hit);
-                }
-                limit
-            },
-        )
+        pieces::search(self, target, Cost::Travel { direction, margin }, limit, |pair: Pair<V>| {
+            if let Some(hit) = pair.with_margin(margin).sweep(direction, limit) {
+                limit = visit(hit);
+            }
+            limit
+        })
     }
 }

@@ -1,7 +1,7 @@
 //! Two convex shapes, and the choice of method for each question about them.
 
 use super::closed_form::{self, Between};
-use super::simplex::Vertex;
+use super::simplex::{Simplex, Vertex};
 use super::{Gap, Hit, Placed, boxes, epa, gjk, half_space, ray};
 use crate::geometry::Vector;
 use crate::geometry::precise::Precise;
@@ -10,6 +10,9 @@ use crate::geometry::tolerance::{CONVERGED, TOUCH, UNIFORM};
 use crate::geometry::vector::lesser;
 
 /// Everything is measured from `a`'s origin, so distance from the world's origin costs nothing.
+///
+/// Its methods are all inlined, and long searches take a copy. That keeps it in registers: reading
+/// three floats back from memory just after writing them stalls for as long as a closed form takes.
 #[derive(Clone, Copy)]
 pub(super) struct Pair<'a, V: Vector> {
     pub a: Placed<'a, V>,
@@ -32,7 +35,7 @@ impl<'a, V: Vector> Pair<'a, V> {
     }
 
     /// The pair with `a` grown by `margin`.
-    #[inline]
+    #[inline(always)]
     pub fn with_margin(self, margin: f32) -> Self {
         Self { radius: self.radius + margin, ..self }
     }
@@ -40,69 +43,97 @@ impl<'a, V: Vector> Pair<'a, V> {
     /// An axis of any length, from `a` toward `b`, that separates them.
     #[inline(always)]
     pub fn separating_axis(&self) -> Option<V> {
-        if self.is_uniform()
-            && matches!((&self.a.shape.core, &self.b.shape.core), (Core::Point, Core::Point))
-        {
-            return self.if_beyond_radius(self.offset);
-        }
-        self.search_for_axis()
-    }
-
-    #[inline(never)]
-    fn search_for_axis(&self) -> Option<V> {
-        // Bounding spheres settle most pairs that are well apart.
-        if self.offset.dot(self.offset) > self.reach().powi(2) {
-            return Some(self.offset);
-        }
-        if let Some(between) = closed_form::between(self) {
-            return self.if_beyond_radius(between.span);
-        }
-        match (&self.a.shape.core, &self.b.shape.core) {
-            (&Core::Box(a), &Core::Box(b))
-                if V::DIM <= 3 && self.radius == 0.0 && self.is_uniform() =>
-            {
-                boxes::separating_axis(self, a, b)
+        match () {
+            _ if let Some(between) = closed_form::between(self) => {
+                self.if_beyond_radius(between.span)
             }
-            _ if self.has_half_space() => self.gap_if_apart().map(|gap| gap.normal),
+            _ if let Some(axis) = self.few_axes() => axis,
+            _ if self.is_out_of_reach() => Some(self.offset),
+            _ if self.has_half_space() => half_space::gap_if_apart(*self).map(|gap| gap.normal),
             _ => gjk::separating_axis(self),
         }
     }
 
+    /// The gap, or `None` where [`Self::separating_axis`] finds one.
+    #[inline(always)]
+    pub fn gap_if_touching(&self) -> Option<Gap<V>> {
+        let cores = match () {
+            _ if let Some(between) = closed_form::between(self) => {
+                self.if_beyond_radius(between.span).is_none().then(|| self.gap_from(between))?
+            }
+            _ if let Some(axis) = self.few_axes() => {
+                axis.is_none().then(|| self.deepen(gjk::nearest(*self, self.slop)))?
+            }
+            _ if self.is_out_of_reach() => return None,
+            _ if self.has_half_space() => {
+                return half_space::gap_if_apart(*self).is_none().then(|| half_space::gap(*self));
+            }
+            _ => self.deepen(gjk::nearest_if_touching(*self)?),
+        };
+        Some(self.in_world(cores))
+    }
+
+    /// Zero where the two overlap.
+    #[inline(always)]
+    pub fn distance(&self) -> f32 {
+        match closed_form::between(self) {
+            Some(between) => {
+                let distance = between.span.length() - self.radius;
+                std::hint::select_unpredictable(distance > self.slop, distance, 0.0)
+            }
+            None => match (&self.a.shape.core, &self.b.shape.core) {
+                (&Core::Box(a), &Core::Box(b)) if V::DIM == 2 && self.suits_few_axes() => {
+                    boxes::separating_axis(self, a, b)
+                        .map_or(0.0, |_| boxes::distance_in_2d(self, a, b))
+                }
+                _ => self.gap_if_apart().map_or(0.0, |gap| gap.distance),
+            },
+        }
+    }
+
     /// The gap, or `None` where the two overlap, which spares finding the depth.
-    #[inline]
+    #[inline(always)]
     pub fn gap_if_apart(&self) -> Option<Gap<V>> {
         let cores = match closed_form::between(self) {
             Some(between) => self.if_beyond_radius(between.span).map(|_| between.gap())?,
-            None if self.has_half_space() => return half_space::gap_if_apart(self),
-            None => gjk::nearest(self, self.radius + self.slop).ok()?,
+            None if self.has_half_space() => return half_space::gap_if_apart(*self),
+            None => gjk::nearest(*self, self.radius + self.slop).ok()?,
         };
         Some(self.in_world(cores))
     }
 
     /// The signed gap. A margin plays no part in it.
-    #[inline]
+    #[inline(always)]
     pub fn gap(&self) -> Gap<V> {
-        // Between cores nearer than this, rounding would show in the normal.
-        let clear = |between: &Between<V>| between.span.taxicab_length() > 256.0 * self.slop;
-        let cores = match closed_form::between(self).filter(clear) {
-            Some(between) => between.gap(),
-            None if self.has_half_space() => return half_space::gap(self),
-            None => closed_form::escape(self).unwrap_or_else(|| {
-                gjk::nearest(self, self.slop).unwrap_or_else(|simplex| epa::deepest(self, &simplex))
-            }),
+        let cores = match closed_form::between(self) {
+            Some(between) => self.gap_from(between),
+            None if self.has_half_space() => return half_space::gap(*self),
+            None => self.deepen(gjk::nearest(*self, self.slop)),
         };
         self.in_world(cores)
     }
 
+    #[inline(always)]
+    fn gap_from(&self, between: Between<V>) -> Gap<V> {
+        // Between cores nearer than this, rounding would show in the normal.
+        if between.span.taxicab_length() > 256.0 * self.slop {
+            return between.gap();
+        }
+        closed_form::escape(*self).unwrap_or_else(|| self.deepen(gjk::nearest(*self, self.slop)))
+    }
+
+    #[inline(always)]
+    fn deepen(&self, nearest: Result<Gap<V>, Simplex<V>>) -> Gap<V> {
+        nearest.unwrap_or_else(|simplex| epa::deepest(*self, &simplex))
+    }
+
     /// Where `a` first touches `b` as it moves along a unit direction.
-    #[inline]
+    #[inline(always)]
     pub fn sweep(&self, direction: V, limit: f32) -> Option<Hit<V>> {
-        let touch = if self.has_half_space() {
-            half_space::sweep(self, direction)
-        } else if self.may_meet(direction, limit) {
-            ray::sweep_ball(self, direction).unwrap_or_else(|| gjk::sweep(self, direction, limit))
-        } else {
-            None
+        let touch = match ray::sweep_ball(self, direction) {
+            Some(touch) => touch,
+            None if self.has_half_space() => half_space::sweep(*self, direction),
+            None => self.may_meet(direction, limit).then(|| gjk::sweep(*self, direction, limit))?,
         }?;
         if touch.distance > 0.0 {
             return (touch.distance <= limit).then_some(touch);
@@ -116,6 +147,36 @@ impl<'a, V: Vector> Pair<'a, V> {
     pub fn may_meet(&self, direction: V, limit: f32) -> bool {
         let miss = self.offset - direction * self.offset.dot(direction).min(limit).max(0.0);
         miss.dot(miss) <= self.reach().powi(2)
+    }
+
+    /// Bounding spheres settle most pairs that are well apart.
+    #[inline(always)]
+    fn is_out_of_reach(&self) -> bool {
+        self.offset.dot(self.offset) > self.reach().powi(2)
+    }
+
+    #[inline(always)]
+    fn suits_few_axes(&self) -> bool {
+        (V::DIM <= 3) & (self.radius == 0.0) & self.is_uniform()
+    }
+
+    /// The answer of the separating-axis test, for the pairs where it beats a search.
+    #[inline(always)]
+    fn few_axes(&self) -> Option<Option<V>> {
+        let Self { a, b, offset, slop, .. } = *self;
+        match (&a.shape.core, &b.shape.core) {
+            _ if !self.suits_few_axes() => None,
+            (&Core::Box(half_a), &Core::Box(half_b)) => {
+                Some(boxes::separating_axis(self, half_a, half_b))
+            }
+            (&Core::Box(half), Core::Triangle(corners)) if V::DIM == 2 => {
+                Some(boxes::axis_to_triangle((a, half), (b, corners), offset, slop))
+            }
+            (Core::Triangle(corners), &Core::Box(half)) if V::DIM == 2 => Some(
+                boxes::axis_to_triangle((b, half), (a, corners), -offset, slop).map(|axis| -axis),
+            ),
+            _ => None,
+        }
     }
 
     /// Origins farther apart than this cannot touch.

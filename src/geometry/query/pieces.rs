@@ -24,13 +24,11 @@ pub(super) fn search<V: Vector>(
     b: Placed<V>,
     cost: Cost<V>,
     limit: f32,
-    visit: &mut impl FnMut(Pair<V>) -> f32,
+    mut visit: impl FnMut(Pair<V>) -> f32,
 ) -> f32 {
-    if a.is_plain() & b.is_plain() {
-        visit(Pair::new(a, b))
-    } else {
-        split(a, b, cost, limit, visit)
-    }
+    // The pair is made inside, so that only references cross the call.
+    let mut visit = |a: Placed<V>, b: Placed<V>| visit(Pair::new(a, b));
+    if a.is_plain() & b.is_plain() { visit(a, b) } else { split(a, b, cost, limit, &mut visit) }
 }
 
 fn split<V: Vector>(
@@ -38,7 +36,7 @@ fn split<V: Vector>(
     b: Placed<V>,
     cost: Cost<V>,
     limit: f32,
-    visit: &mut dyn FnMut(Pair<V>) -> f32,
+    visit: &mut dyn FnMut(Placed<V>, Placed<V>) -> f32,
 ) -> f32 {
     match (&a.shape.core, &b.shape.core) {
         _ if !(a.pose.is_valid() && b.pose.is_valid()) || limit == STOP => limit,
@@ -59,7 +57,7 @@ fn split<V: Vector>(
                 split(piece, b, cost, limit, visit)
             })
         }
-        _ => visit(Pair::new(a, b)),
+        _ => visit(a, b),
     }
 }
 

@@ -1,11 +1,9 @@
 //! A shape at a pose, and its shadows.
 
+use crate::geometry::aabb::BOUNDLESS;
 use crate::geometry::shape::Core;
 use crate::geometry::tolerance::TOUCH;
 use crate::geometry::{Aabb, Pose, Shadow, Shape, Unit, Vector};
-
-/// Stands in for infinity in a half-space's box, so that sums of its sides stay numbers.
-const BOUNDLESS: f32 = 1e30;
 
 /// A [`Shape`] at a [`Pose`], from [`Shape::at`]. All results are in world space.
 #[derive(Clone, Copy, Debug)]
@@ -104,6 +102,11 @@ impl<V: Vector> Placed<'_, V> {
     #[inline(always)]
     pub(crate) fn reach(self) -> f32 {
         self.shape.reach * self.pose.max_stretch()
+    }
+
+    #[inline(always)]
+    pub(super) fn is_ball(self) -> bool {
+        self.pose.is_uniform() & matches!(self.shape.core, Core::Point)
     }
 
     /// Convex, at a valid pose.

@@ -1,5 +1,7 @@
 //! Rays. An affine map keeps a ray a ray, so each is solved in the shape's own space.
 
+use std::hint::select_unpredictable;
+
 use glam::{Vec2, Vec3};
 
 use super::{Hit, Pair, Placed, gjk};
@@ -35,8 +37,9 @@ impl<V: Vector> Placed<'_, V> {
         let direction = *direction.into();
         let Entry { time, normal } =
             Ray { origin, velocity: direction }.enter_placed(self, max_distance)?;
-        let normal = if time > 0.0 { normal.normalize_or_zero() } else { V::ZERO };
-        let normal = if normal == V::ZERO { -direction } else { normal };
+        let length = normal.length();
+        let normal =
+            if (time > 0.0) & (length > 0.0) { normal * length.recip() } else { -direction };
         Some(Hit { distance: time, point: origin + direction * time, normal })
     }
 }
@@ -106,6 +109,13 @@ impl<V: Vector> Ray<V> {
             Core::Triangle(corners) if sharp && V::DIM == 3 => {
                 self.cross_triangle(corners).unwrap_or_else(|| self.search(shape, limit))
             }
+            Core::Segment(ends) if V::DIM == 2 => self.enter_polygon(2, |i| ends[i]),
+            Core::Triangle(corners) if sharp && V::DIM == 2 => {
+                self.enter_polygon(3, |i| corners[i])
+            }
+            Core::Hull(cloud) if sharp && V::DIM == 2 => {
+                self.enter_polygon(cloud.len(), |i| cloud.point(i))
+            }
             &Core::HalfSpace(normal) => {
                 let height = self.origin.dot(normal) - shape.radius;
                 let time = if height > 0.0 { -height / self.velocity.dot(normal) } else { 0.0 };
@@ -145,7 +155,7 @@ impl<V: Vector> Ray<V> {
         let pair = Pair::new(point.at(&start), shape.at(&origin));
         let hit = pair
             .may_meet(direction, limit * speed)
-            .then(|| gjk::sweep(&pair, direction, limit * speed))??;
+            .then(|| gjk::sweep(pair, direction, limit * speed))??;
         Some(Entry { time: (hit.distance / speed).min(limit), normal: hit.normal })
     }
 
@@ -168,7 +178,7 @@ impl<V: Vector> Ray<V> {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn enter_capsule(self, [start, end]: [V; 2], radius: f32) -> Option<Entry<V>> {
         let (axis, from_start) = (end - start, Ray { origin: self.origin - start, ..self });
         let per_square = greater(axis.dot(axis), f32::MIN_POSITIVE).recip();
@@ -203,6 +213,36 @@ impl<V: Vector> Ray<V> {
         let normal =
             || V::from_fn(|i| if slabs[i].0 == time { -self.velocity[i].signum() } else { 0.0 });
         (time <= leave).then(|| Entry { time, normal: normal() })
+    }
+
+    /// A convex polygon of either winding has two edges that cross the ray's line, or none.
+    #[inline(always)]
+    fn enter_polygon(self, count: usize, corner: impl Fn(usize) -> V) -> Option<Entry<V>> {
+        let velocity: Vec2 = self.velocity.resize();
+        let offset = |index: usize| (corner(index) - self.origin).resize::<Vec2>();
+        let (mut first, mut last, mut edge) = (f32::INFINITY, f32::NEG_INFINITY, 0);
+        let (mut from, mut from_side) = (offset(count - 1), velocity.perp_dot(offset(count - 1)));
+        for index in 0..count {
+            let (to, side) = (offset(index), velocity.perp_dot(offset(index)));
+            let share = if side == 0.0 { 0.0 } else { side / (side - from_side) };
+            // NaN where the edge does not cross, which neither bound takes.
+            let along = select_unpredictable(
+                (0.0 <= share) & (share <= 1.0),
+                (to + (from - to) * share).dot(velocity),
+                f32::NAN,
+            );
+            edge = select_unpredictable(along < first, index, edge);
+            (first, last, from, from_side) = (lesser(along, first), greater(along, last), to, side);
+        }
+        (last >= 0.0).then(|| {
+            let normal = (corner(edge) - corner(edge.checked_sub(1).unwrap_or(count - 1)))
+                .resize::<Vec2>()
+                .perp();
+            Entry {
+                time: greater(first, 0.0) / velocity.length_squared(),
+                normal: (normal * -normal.dot(velocity).signum()).resize(),
+            }
+        })
     }
 
     fn enter_frustum(self, frustum: &Frustum, reach: f32) -> Option<Entry<V>> {

@@ -61,7 +61,8 @@ impl<V: Vector> Core<V> {
             Self::Box(half_extents) => half_extents.zip_with(direction, f32::copysign),
             Self::Hull(cloud) => cloud.support(direction),
             Self::Frustum(frustum) => frustum.support(direction),
-            _ => self.uncommon_support(direction),
+            // Copied, so that the common cases need not return through memory too.
+            _ => self.uncommon_support(direction).resize(),
         }
     }
 

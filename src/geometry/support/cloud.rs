@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use glam::Vec4;
+use glam::{Vec4, Vec4Swizzles};
 
 use crate::geometry::tree::{BoxTree, Farthest};
 use crate::geometry::{Aabb, Shadow, Vector};
@@ -23,16 +23,22 @@ impl<V: Vector> Cloud<V> {
         Self(points.chunks(4).map(block).collect())
     }
 
+    /// With the repeats.
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.0.len() * 4
+    }
+
     pub fn points(&self) -> Vec<V> {
-        let mut points: Vec<V> = (0..self.0.len() * 4).map(|i| self.point(i / 4, i % 4)).collect();
+        let mut points: Vec<V> = (0..self.len()).map(|index| self.point(index)).collect();
         points.dedup();
         points
     }
 
     #[inline(always)]
-    pub fn point(&self, block: usize, lane: usize) -> V {
-        let block = &self.0[block];
-        V::from_fn(|axis| block[axis].as_ref()[lane % 4])
+    pub fn point(&self, index: usize) -> V {
+        let block = &self.0[index / 4];
+        V::from_fn(|axis| block[axis].as_ref()[index % 4])
     }
 
     #[inline(always)]
@@ -44,14 +50,22 @@ impl<V: Vector> Cloud<V> {
 
     #[inline(always)]
     pub fn support(&self, direction: V) -> V {
-        let (mut best, mut best_block, mut block) = (Vec4::NEG_INFINITY, Vec4::ZERO, Vec4::ZERO);
-        for heights in self.heights(direction) {
-            best_block = Vec4::select(heights.cmpgt(best), block, best_block);
-            best = best.max(heights);
-            block += Vec4::ONE;
+        // Each lane carries the coordinates of its best point, so nothing is looked up afterwards.
+        let (mut best, mut points) = (Vec4::NEG_INFINITY, V::array(|_| Vec4::ZERO));
+        for (block, heights) in self.0.iter().zip(self.heights(direction)) {
+            let higher = heights.cmpgt(best);
+            (best, points) = (
+                best.max(heights),
+                V::array(|axis| Vec4::select(higher, block[axis], points[axis])),
+            );
         }
-        let lane = best.cmpeq(Vec4::splat(best.max_element())).bitmask().trailing_zeros() as usize;
-        self.point(best_block.as_ref()[lane % 4] as usize, lane)
+        let higher = best.zwxy().cmpgt(best);
+        (best, points) = (
+            best.max(best.zwxy()),
+            V::array(|axis| Vec4::select(higher, points[axis].zwxy(), points[axis])),
+        );
+        let higher = best.yxwz().cmpgt(best);
+        V::from_fn(|axis| Vec4::select(higher, points[axis].yxwz(), points[axis]).x)
     }
 
     #[inline(always)]

@@ -31,7 +31,7 @@ pub struct ConvexOutline {
 
 impl ConvexOutline {
     /// Up to this many vertices a linear scan is faster, as the `crossover` benchmark measures.
-    pub const SCAN_LIMIT: usize = 64;
+    pub const SCAN_LIMIT: usize = 192;
 
     /// The convex hull of `points`, which may come in any order, repeat, or lie in a line.
     pub fn new(points: impl IntoIterator<Item = Vec2>) -> Result<Self, ShapeError> {

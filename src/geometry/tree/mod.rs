@@ -14,6 +14,7 @@ pub(crate) use join::{Join, NodePair};
 pub(crate) use radix::radix_sort;
 pub(crate) use search::{Farthest, Near, Probe, STOP, Sweep};
 
+use super::aabb::BOUNDLESS;
 use super::{Aabb, Vector};
 
 const LANES: usize = 8;
@@ -110,11 +111,20 @@ impl<V: Vector> Default for BoxTree<V> {
     }
 }
 
-/// Working memory, kept between builds so that a steady frame allocates nothing.
+/// The order of a list of items along the curve, with the memory to find it again.
 #[derive(Default)]
-pub(crate) struct BuildScratch {
-    order: Vec<u64>,
+pub(crate) struct Order {
+    /// The low halves index the items.
+    entries: Vec<u64>,
     spare: Vec<u64>,
+}
+
+impl Order {
+    pub fn sort<V: Vector>(&mut self, items: &[Item<V>]) {
+        self.entries.clear();
+        self.entries.extend(0..items.len() as u64);
+        hilbert::sort(items, &mut self.entries, &mut self.spare);
+    }
 }
 
 impl<V: Vector> BoxTree<V> {
@@ -122,24 +132,28 @@ impl<V: Vector> BoxTree<V> {
     pub fn new(boxes: impl IntoIterator<Item = Aabb<V>>) -> Self {
         let item = |(bounds, id)| Item { bounds, groups: Groups::ALL, id };
         let items: Vec<_> = boxes.into_iter().zip(0..).map(item).collect();
-        let mut tree = Self::default();
-        tree.rebuild(&items, &mut BuildScratch::default());
+        Self::of_items(&items)
+    }
+
+    pub fn of_items(items: &[Item<V>]) -> Self {
+        let (mut tree, mut order) = (Self::default(), Order::default());
+        order.sort(items);
+        tree.rebuild(items, &order);
         tree
     }
 
-    pub fn rebuild(&mut self, items: &[Item<V>], BuildScratch { order, spare }: &mut BuildScratch) {
-        order.clear();
-        order.extend(0..items.len() as u64);
-        hilbert::sort(items, order, spare);
+    /// Any order of the items gives right answers, and a fresh one gives them soonest. Returns the
+    /// leaves' total girth, which grows as an order goes stale.
+    pub fn rebuild(&mut self, items: &[Item<V>], order: &Order) -> f32 {
         self.nodes.clear();
         self.nodes.reserve(items.len() / (LANES - 1) + LANES);
         self.ids.clear();
         self.ids.resize(items.len(), 0);
-        dispatch!(Level::new(), simd => self.pack(simd, items, order));
+        dispatch!(Level::new(), simd => self.pack(simd, items, &order.entries))
     }
 
     #[inline(always)]
-    fn pack<S: Simd>(&mut self, simd: S, items: &[Item<V>], order: &[u64]) {
+    fn pack<S: Simd>(&mut self, simd: S, items: &[Item<V>], order: &[u64]) -> f32 {
         for (entries, ids) in order.chunks(LANES).zip(self.ids.chunks_mut(LANES)) {
             let leaf = self.nodes.push_mut(Node::empty(self.nodes.len() * LANES));
             for ((lane, &entry), id) in (0..LANES).zip(entries).zip(ids) {
@@ -148,17 +162,21 @@ impl<V: Vector> BoxTree<V> {
                 *id = item.id;
             }
         }
-        let mut level = 0..self.nodes.len();
+        let (mut level, mut girth) = (0..self.nodes.len(), 0.0);
         while level.len() > 1 {
             for first in level.clone().step_by(LANES) {
                 let mut parent = Node::empty(first);
                 for (lane, child) in (0..LANES).zip(&self.nodes[first..level.end]) {
-                    parent.set(lane, &child.bounds(simd), child.groups);
+                    let bounds = child.bounds(simd);
+                    parent.set(lane, &bounds, child.groups);
+                    let counts = level.start == 0 && bounds.size().taxicab_length() < BOUNDLESS;
+                    girth += if counts { bounds.size().taxicab_length() } else { 0.0 };
                 }
                 self.nodes.push(parent);
             }
             level = level.end..self.nodes.len();
         }
+        girth
     }
 
     /// The ids in the tree's own order, removed ones included.

@@ -104,7 +104,8 @@ impl Planner {
                 let columns = stripe.start + columns.start..stripe.start + columns.end;
                 // The column beyond each end is marked too, for the clearance round the tip.
                 let marked = columns.start.saturating_sub(1)..self.knots.len().min(columns.end + 1);
-                for (knot, column) in self.knots[marked.clone()].iter().zip(first + marked.start..) {
+                for (knot, column) in self.knots[marked.clone()].iter().zip(first + marked.start..)
+                {
                     self.map.mark(column, Knot { y: knot.y + shift, ..*knot });
                 }
                 let edge = |index| match index {
@@ -157,7 +158,9 @@ impl Planner {
                 at += 1;
                 continue;
             };
-            if let Some(before) = self.runs.last_mut().filter(|before| before.columns.end >= columns.start) {
+            if let Some(before) =
+                self.runs.last_mut().filter(|before| before.columns.end >= columns.start)
+            {
                 // The two pieces abut, so they had better differ in height by the clearance.
                 let own = (f64::from(before.bit) - f64::from(UNSHIFTED)) * self.map.cell_height();
                 let reach = self.map.reach(self.knots[offset + columns.start].slope);
@@ -188,7 +191,9 @@ impl Planner {
         }
         let earliest = self.runs.last().map_or(0, |before| before.columns.start + least);
         let shortest = ((at + 1).max(earliest + least)..=end).rev().map(|end| end - least..end);
-        shortest.map(|run| (run.clone(), self.free[run].iter().fold(u64::MAX, |all, word| all & word))).find(|&(_, shifts)| shifts != 0)
+        shortest
+            .map(|run| (run.clone(), self.free[run].iter().fold(u64::MAX, |all, word| all & word)))
+            .find(|&(_, shifts)| shifts != 0)
     }
 }
 

@@ -118,13 +118,19 @@ pub(super) fn runs(lines: &[[u32; 2]], positions: &[Vec3]) -> Vec<Vec<Vec3>> {
     links.sort_unstable();
     links.dedup();
     let position = |vertex: u32| positions[vertex as usize];
-    let links_from = |vertex: u32| links.partition_point(|link| link[0] < vertex)..links.partition_point(|link| link[0] <= vertex);
+    let links_from = |vertex: u32| {
+        links.partition_point(|link| link[0] < vertex)
+            ..links.partition_point(|link| link[0] <= vertex)
+    };
     let is_corner = |vertex: u32| match links[links_from(vertex)] {
-        [[_, a], [_, b]] => (position(vertex) - position(a)).angle_between(position(b) - position(vertex)) > CORNER,
+        [[_, a], [_, b]] => {
+            (position(vertex) - position(a)).angle_between(position(b) - position(vertex)) > CORNER
+        }
         _ => true,
     };
     // Loops with no corner are what is left after the runs from corners.
-    let (from_corners, others): (Vec<usize>, Vec<usize>) = (0..links.len()).partition(|&link| is_corner(links[link][0]));
+    let (from_corners, others): (Vec<usize>, Vec<usize>) =
+        (0..links.len()).partition(|&link| is_corner(links[link][0]));
     let mut walked = vec![false; links.len()];
     let walk = |first: usize| {
         let (mut run, mut link) = (vec![position(links[first][0])], Some(first));
@@ -145,7 +151,9 @@ pub(super) fn length(run: &[Vec3]) -> f32 {
 
 /// Offers the ends of every run, and then evenly spaced points along each.
 pub(super) fn dot(runs: &[Vec<Vec3>], spacing: f32, scatter: &mut Scatter) {
-    runs.iter().flat_map(|run| [run[0], run[run.len() - 1]]).for_each(|end| _ = scatter.offer(end, 0.7 * spacing));
+    runs.iter()
+        .flat_map(|run| [run[0], run[run.len() - 1]])
+        .for_each(|end| _ = scatter.offer(end, 0.7 * spacing));
     for run in runs {
         let (step, mut ahead) = (length(run) / (length(run) / spacing).round().max(1.0), 0.0);
         for &[a, b] in run.array_windows().filter(|_| step > 0.5 * spacing) {

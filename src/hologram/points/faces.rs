@@ -24,7 +24,11 @@ pub(super) struct Faces<'a> {
 impl Faces<'_> {
     /// In square spacings.
     pub fn area(&self) -> f64 {
-        self.model.triangles.iter().map(|triangle| self.area_of(corners(self.positions, triangle))).sum()
+        self.model
+            .triangles
+            .iter()
+            .map(|triangle| self.area_of(corners(self.positions, triangle)))
+            .sum()
     }
 
     fn area_of(&self, [a, b, c]: [Vec3; 3]) -> f64 {
@@ -32,20 +36,36 @@ impl Faces<'_> {
     }
 
     /// With the model's rotation for `shading`, the points thin out away from the light.
-    pub fn scatter(&self, shading: Option<Mat3>, scatter: &mut Scatter, progress: Progress) -> Result<(), HologramError> {
-        let (triangles, mut owed, mut sequence, mut offers) = (&self.model.triangles, 0.5, DVec2::ZERO, 0_u32);
+    pub fn scatter(
+        &self,
+        shading: Option<Mat3>,
+        scatter: &mut Scatter,
+        progress: Progress,
+    ) -> Result<(), HologramError> {
+        let (triangles, mut owed, mut sequence, mut offers) =
+            (&self.model.triangles, 0.5, DVec2::ZERO, 0_u32);
         for (done, triangle) in std::iter::repeat_n(triangles, ROUNDS).flatten().enumerate() {
             let [a, b, c] = corners(self.positions, triangle);
             owed += OFFERS * self.area_of([a, b, c]);
             if owed < 1.0 {
                 continue;
             }
-            let spread = shading.map_or(1.0, |turn| spread(turn * normal(&self.model.positions, triangle), normal(self.positions, triangle)));
+            let spread = shading.map_or(1.0, |turn| {
+                spread(
+                    turn * normal(&self.model.positions, triangle),
+                    normal(self.positions, triangle),
+                )
+            });
             while owed >= 1.0 {
                 // Steps by the plastic number fill a square more evenly than chance does.
-                sequence = (sequence + DVec2::new(0.754_877_666_246_693, 0.569_840_290_998_053)).map(|x| if x < 1.0 { x } else { x - 1.0 });
-                let folded = if sequence.element_sum() > 1.0 { 1.0 - sequence } else { sequence }.as_vec2();
-                scatter.offer(a + (b - a) * folded.x + (c - a) * folded.y, self.spacing * RADIUS * spread);
+                sequence = (sequence + DVec2::new(0.754_877_666_246_693, 0.569_840_290_998_053))
+                    .map(|x| if x < 1.0 { x } else { x - 1.0 });
+                let folded =
+                    if sequence.element_sum() > 1.0 { 1.0 - sequence } else { sequence }.as_vec2();
+                scatter.offer(
+                    a + (b - a) * folded.x + (c - a) * folded.y,
+                    self.spacing * RADIUS * spread,
+                );
                 (owed, offers) = (owed - 1.0, offers + 1);
                 if offers % 8192 == 0 {
                     progress.report(done, ROUNDS * triangles.len())?;
@@ -68,7 +88,8 @@ fn normal(positions: &[Vec3], triangle: &[u32; 3]) -> Vec3 {
 /// Glints are light on dark, so points crowd where a lamp to the upper left would shine. A slanted
 /// face gets fewer, since the viewer sees them closer together.
 fn spread(true_normal: Vec3, normal_on_plate: Vec3) -> f32 {
-    let brightness = (true_normal * true_normal.z.signum()).dot(Vec3::new(-0.4, 0.55, 0.73)).max(0.0);
+    let brightness =
+        (true_normal * true_normal.z.signum()).dot(Vec3::new(-0.4, 0.55, 0.73)).max(0.0);
     let density = (0.3 + 0.7 * brightness.powi(3)) * normal_on_plate.z.abs().max(0.3);
     density.sqrt().recip().min(WIDEST)
 }

@@ -22,16 +22,28 @@ const NOISE: f32 = 0.025;
 const CRISP: f32 = 3.0;
 
 /// `positions` are the model's, on the plate, and `turn` is its rotation.
-pub(super) fn sample(model: &Model, positions: &[Vec3], turn: Mat3, settings: &Settings, progress: Progress) -> Result<Vec<Vec3>, HologramError> {
+pub(super) fn sample(
+    model: &Model,
+    positions: &[Vec3],
+    turn: Mat3,
+    settings: &Settings,
+    progress: Progress,
+) -> Result<Vec<Vec3>, HologramError> {
     let (wants, spacing) = (|mode| settings.sample.contains(&mode), settings.spacing as f32);
     let (faces, mut expected) = (Faces { model, positions, spacing }, 0.0);
     let mut expect = |more: f64| {
         expected += more;
-        if expected <= limits::POINTS as f64 { Ok(()) } else { Err(HologramError::TooManyPoints(expected)) }
+        if expected <= limits::POINTS as f64 {
+            Ok(())
+        } else {
+            Err(HologramError::TooManyPoints(expected))
+        }
     };
     expect(if wants(Sample::Surface) { faces.area() } else { 0.0 })?;
 
-    let mut scatter = Scatter::new(spacing * faces::RADIUS * if wants(Sample::Auto) { faces::WIDEST } else { 1.0 });
+    let mut scatter = Scatter::new(
+        spacing * faces::RADIUS * if wants(Sample::Auto) { faces::WIDEST } else { 1.0 },
+    );
     if wants(Sample::Vertices) {
         let vertices = edges::distinct(positions);
         expect(vertices.len() as f64)?;
@@ -44,11 +56,17 @@ pub(super) fn sample(model: &Model, positions: &[Vec3], turn: Mat3, settings: &S
             found = Edges::find(model, turn, 0.0);
         }
         found.outlines.retain(|_| wants(Sample::Auto));
-        let mut lines = [found.creases, found.rims, found.outlines].map(|lines| edges::runs(&lines, positions));
+        let mut lines =
+            [found.creases, found.rims, found.outlines].map(|lines| edges::runs(&lines, positions));
         let diagonal = Aabb::from_iter(positions.iter().copied()).size().length();
         let is_long = |run: &Vec<Vec3>| edges::length(run) > NOISE * diagonal;
-        let long: f32 = lines[0].iter().filter(|run| is_long(run)).map(|run| edges::length(run)).sum();
-        if wants(Sample::Auto) && !wants(Sample::Surface) && !model.is_drawing && long < CRISP * diagonal {
+        let long: f32 =
+            lines[0].iter().filter(|run| is_long(run)).map(|run| edges::length(run)).sum();
+        if wants(Sample::Auto)
+            && !wants(Sample::Surface)
+            && !model.is_drawing
+            && long < CRISP * diagonal
+        {
             shading = Some(turn);
             expect(faces.area() / 2.0)?;
             lines[0].retain(|run| is_long(run) || wants(Sample::Edges) || !model.lines.is_empty());
