@@ -33,7 +33,9 @@ pub fn run(options: &Options) -> Vec<Table> {
     let (model, mut settings) = (Model::load(&options.model).unwrap(), Settings::default());
     (settings.plate, settings.sample, settings.spacing) = ([300.0; 2], vec![Sample::Surface], 4.0);
     let samples = |hologram: &Hologram| hologram.points().chain(hologram.hidden_points()).collect::<Vec<DVec3>>();
-    settings.spacing *= (samples(&Hologram::build(&model, &settings).unwrap()).len() as f64 / 1e4).sqrt();
+    for _ in 0..4 {
+settings.spacing *= (samples(&Hologram::build(&model, &settings).unwrap()).len() as f64 / 1e4).sqrt();
+}
     let hologram = Hologram::build(&model, &settings).unwrap();
 
     let points = samples(&hologram);
@@ -49,7 +51,7 @@ pub fn run(options: &Options) -> Vec<Table> {
     assert!(seen.abs_diff(hologram.points().len()) * 50 <= seen, "the rays see {seen} points");
 
     let output = std::env::temp_dir().join("bevy_overlap_bench.nc");
-    let mut holo = Command::new(env!("CARGO"));
+    let mut holo = Command::new("cargo");
     holo.args(["build", "--quiet", "--release", "--bin", "holo"]).current_dir(env!("CARGO_MANIFEST_DIR"));
     assert!(holo.status().unwrap().success());
     let mut holo = Command::new(std::env::current_exe().unwrap().with_file_name("holo"));

@@ -9,8 +9,7 @@ use super::{Forest, PairKey, threads};
 use crate::geometry::Vector;
 use crate::geometry::tree::{Join, NodePair};
 
-/// Waking threads pays once there are this many movers, or the last search took this long.
-const MANY_MOVERS: usize = 2048;
+/// Waking threads also pays if the last search took this long.
 const LONG: Duration = Duration::from_micros(150);
 
 /// The trees descend on one thread until they make this many pairs of nodes, which become the jobs.
@@ -41,36 +40,42 @@ impl Worker {
     /// Descends until there are `enough` pairs of nodes or none, and tests the items met on the way.
     fn descend<V: Vector>(
         &mut self,
-        forest: &Forest<V>,
         join: Join<V>,
         enough: usize,
-        test: &impl Fn(PairKey) -> bool,
+        (wanted, test): (&impl Fn([u32; 2]) -> bool, &impl Fn(PairKey) -> bool),
     ) {
         join.descend(&mut self.pairs, &mut self.spare, &mut self.candidates, enough);
-        // Every key is written and only the kept ones counted, so no branch hangs on a test.
-        let mut kept = self.found.len();
-        self.found.resize(kept + self.candidates.len(), PairKey::default());
-        for ids in self.candidates.drain(..).filter(|&ids| forest.groups_meet(ids)) {
-            let key = PairKey::new(ids);
-            self.found[kept] = key;
-            kept += usize::from(test(key));
-            self.tested += 1;
+        // Every key is written and only the kept ones counted, so no branch hangs on an answer. That
+        // lets the first pass fetch many bodies from memory at once, ready for the second.
+        let start = self.found.len();
+        self.found.resize(start + self.candidates.len(), PairKey::default());
+        let (keys, mut count, mut kept) = (&mut self.found[start..], 0, 0);
+        for ids in self.candidates.drain(..) {
+            keys[count] = PairKey::new(ids);
+            count += usize::from(wanted(ids));
         }
-        self.found.truncate(kept);
+        for index in 0..count {
+            keys[kept] = keys[index];
+            kept += usize::from(test(keys[index]));
+        }
+        self.tested += count;
+        self.found.truncate(start + kept);
     }
 }
 
 impl PairFinder {
-    /// Fills `found`, in no fixed order, with the pairs that pass `test`. Returns how many took it.
+    /// Fills `found`, in no fixed order, with the pairs that are `wanted` and pass `test`. Returns
+    /// how many took the test.
     pub fn find<V: Vector>(
         &mut self,
         forest: &Forest<V>,
+        wanted: impl Fn([u32; 2]) -> bool + Sync,
         test: impl Fn(PairKey) -> bool + Sync,
         found: &mut Vec<u64>,
     ) -> usize {
         let started = Instant::now();
         let pool = threads::compute_pool();
-        let worthwhile = forest.mover_count() >= MANY_MOVERS || self.last_took > LONG;
+        let worthwhile = forest.mover_count() >= threads::MANY_MOVERS || self.last_took > LONG;
         let threads = if worthwhile { pool.thread_num() + 1 } else { 1 };
         self.workers.resize_with(self.workers.len().max(threads), Worker::default);
         let join = |number| Some(Join(forest.tree(0)?, forest.tree(number)?));
@@ -80,7 +85,7 @@ impl PairFinder {
         for (number, join) in (0..).map_while(join).enumerate() {
             let (worker, start) = (&mut self.workers[0], self.frontier.len());
             worker.pairs.extend(join.roots());
-            worker.descend(forest, join, FRONTIER, &test);
+            worker.descend(join, FRONTIER, (&wanted, &test));
             let size = worker.pairs.len().div_ceil(JOBS_PER_TREE).max(1);
             self.frontier.append(&mut worker.pairs);
             let end = self.frontier.len();
@@ -88,13 +93,17 @@ impl PairFinder {
                 (start..end).step_by(size).map(|from| (number, from..end.min(from + size))),
             );
         }
-        threads::share(pool, &mut self.workers[..threads], self.jobs.len(), |worker, job| {
-            let (number, part) = self.jobs[job].clone();
-            if let Some(join) = join(number) {
-                worker.pairs.extend_from_slice(&self.frontier[part]);
-                worker.descend(forest, join, usize::MAX, &test);
-            }
-        });
+        threads::share(
+            pool,
+            &mut self.workers[..threads],
+            self.jobs.iter().cloned(),
+            |worker, (number, part)| {
+                if let Some(join) = join(number) {
+                    worker.pairs.extend_from_slice(&self.frontier[part]);
+                    worker.descend(join, usize::MAX, (&wanted, &test));
+                }
+            },
+        );
 
         found.clear();
         self.workers

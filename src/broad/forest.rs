@@ -25,6 +25,12 @@ enum Place {
     Resting { tier: u8, position: u32 },
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Arrival {
+    New,
+    Woken,
+}
+
 #[derive(Clone, Copy)]
 struct Entry {
     place: Place,
@@ -75,28 +81,29 @@ impl<V: Vector> Forest<V> {
     /// Adds or moves a box, and says whether it had been at rest.
     #[inline(always)]
     pub fn set(&mut self, item: Item<V>) -> bool {
-        let id = item.id as usize;
-        if id >= self.entries.len() {
-            self.entries
-                .resize(id + 1, Entry { place: Place::Absent, groups: item.groups, moved_at: 0 });
-        }
-        let Entry { place, moved_at, .. } = self.entries[id];
-        let restless = place != Place::Absent && self.step.wrapping_sub(moved_at) <= PATIENCE;
-        let rests_at = self.step.wrapping_add(if restless { PATIENCE } else { 1 });
-        let (index, woke) = if let Place::Moving { index } = place {
-            (self.movers[index as usize], self.rests_at[index as usize]) = (item, rests_at);
-            (index, false)
-        } else {
-            let woke = self.remove(item.id);
-            self.fresh_girth = None;
-            self.movers.push(item);
-            self.rests_at.push(rests_at);
-            (self.movers.len() as u32 - 1, woke)
+        let (index, arrival) = match self.entries.get(item.id as usize) {
+            Some(&Entry { place: Place::Moving { index }, .. }) => (index, None),
+            _ => self.add_mover(item),
         };
-        self.entries[id] =
-            Entry { place: Place::Moving { index }, groups: item.groups, moved_at: self.step };
+        let entry = &mut self.entries[item.id as usize];
+        let restless =
+            arrival != Some(Arrival::New) && self.step.wrapping_sub(entry.moved_at) <= PATIENCE;
+        (entry.groups, entry.moved_at) = (item.groups, self.step);
+        self.movers[index as usize] = item;
+        self.rests_at[index as usize] = self.step.wrapping_add(if restless { PATIENCE } else { 1 });
         (self.moving_is_stale, self.changed_this_step) = (true, true);
-        woke
+        arrival == Some(Arrival::Woken)
+    }
+
+    fn add_mover(&mut self, item: Item<V>) -> (u32, Option<Arrival>) {
+        let absent = Entry { place: Place::Absent, groups: item.groups, moved_at: 0 };
+        self.entries.resize(self.entries.len().max(item.id as usize + 1), absent);
+        let (index, woke) = (self.movers.len() as u32, self.remove(item.id));
+        self.entries[item.id as usize].place = Place::Moving { index };
+        self.movers.push(item);
+        self.rests_at.push(self.step);
+        self.fresh_girth = None;
+        (index, Some(if woke { Arrival::Woken } else { Arrival::New }))
     }
 
     /// Takes a box out, if it is in, and says whether it had been at rest.
@@ -197,11 +204,6 @@ impl<V: Vector> Forest<V> {
     #[inline(always)]
     pub fn moved_this_step(&self, id: u32) -> bool {
         self.entries[id as usize].moved_at == self.step
-    }
-
-    #[inline(always)]
-    pub(super) fn groups_meet(&self, [a, b]: [u32; 2]) -> bool {
-        self.entries[a as usize].groups.meets(self.entries[b as usize].groups)
     }
 
     pub fn mover_count(&self) -> usize {

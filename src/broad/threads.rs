@@ -1,8 +1,11 @@
 //! Shares jobs among Bevy's threads.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, PoisonError};
 
 use bevy::tasks::{ComputeTaskPool, TaskPool};
+
+/// Waking threads pays once this many colliders have moved.
+pub(crate) const MANY_MOVERS: usize = 2048;
 
 pub(crate) fn compute_pool() -> &'static TaskPool {
     ComputeTaskPool::get_or_init(TaskPool::default)
@@ -10,18 +13,16 @@ pub(crate) fn compute_pool() -> &'static TaskPool {
 
 /// Runs each of `jobs` once, on a thread for each worker. The calling thread is the first worker
 /// and starts at once, so a slow waking of the others loses nothing.
-pub(crate) fn share<W: Send>(
+pub(crate) fn share<W: Send, J>(
     pool: &TaskPool,
     workers: &mut [W],
-    jobs: usize,
-    run: impl Fn(&mut W, usize) + Sync,
+    jobs: impl Iterator<Item = J> + Send,
+    run: impl Fn(&mut W, J) + Sync,
 ) {
-    let next = AtomicUsize::new(0);
-    let work = |worker: &mut W| {
-        let claims = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-        claims.take_while(|&job| job < jobs).for_each(|job| run(worker, job));
-    };
-    let wanted = workers.len().min(jobs);
+    let wanted = workers.len().min(jobs.size_hint().1.unwrap_or(usize::MAX));
+    let jobs = Mutex::new(jobs);
+    let claim = || jobs.lock().unwrap_or_else(PoisonError::into_inner).next();
+    let work = |worker: &mut W| std::iter::from_fn(claim).for_each(|job| run(worker, job));
     match &mut workers[..wanted] {
         [] => {}
         [only] => work(only),
@@ -43,11 +44,10 @@ pub(crate) fn map_ranges<R: Send>(
     map: impl Fn(std::ops::Range<usize>) -> R + Sync,
 ) -> Vec<R> {
     let pool = bevy::tasks::AsyncComputeTaskPool::get_or_init(TaskPool::default);
-    let mut workers: Vec<Vec<(usize, R)>> = (0..=pool.thread_num()).map(|_| Vec::new()).collect();
-    share(pool, &mut workers, count.div_ceil(size), |results, job| {
-        results.push((job, map(job * size..count.min((job + 1) * size))))
+    let mut results: Vec<Option<R>> = (0..count.div_ceil(size)).map(|_| None).collect();
+    let jobs = results.iter_mut().zip((0..count).step_by(size));
+    share(pool, &mut vec![(); pool.thread_num() + 1], jobs, |(), (result, start)| {
+        *result = Some(map(start..count.min(start + size)))
     });
-    let mut results: Vec<_> = workers.into_iter().flatten().collect();
-    results.sort_unstable_by_key(|&(job, _)| job);
-    results.into_iter().map(|(_, result)| result).collect()
+    results.into_iter().flatten().collect()
 }

@@ -2,7 +2,8 @@
 
 use bevy::prelude::*;
 
-use super::CollisionLayers;
+use super::{Collider, CollisionLayers, Dimension};
+use crate::geometry::tree::Item;
 use crate::geometry::{Aabb, Contact, Hit, Placed, Pose, Shape, Unit, Vector};
 
 pub(super) struct Body<V: Vector> {
@@ -13,14 +14,16 @@ pub(super) struct Body<V: Vector> {
     /// How far a swept body has come since the last step.
     pub motion: V,
     pub swept: bool,
-    pub upright: bool,
+    /// It is on the list of those whose motion must be forgotten.
+    pub in_flight: bool,
+    upright: bool,
     /// Its collider has no shape, so `shape` is a stand-in.
-    pub inert: bool,
+    inert: bool,
     /// It has been reported as invalid.
     pub reported: bool,
 }
 
-impl<V: Vector> Body<V> {
+impl<V: Dimension> Body<V> {
     /// A body that is inert until it is given a shape and a pose.
     pub fn new(entity: Entity) -> Self {
         Self {
@@ -30,10 +33,47 @@ impl<V: Vector> Body<V> {
             layers: CollisionLayers::default(),
             motion: V::ZERO,
             swept: false,
+            in_flight: false,
             upright: false,
             inert: true,
             reported: false,
         }
+    }
+
+    /// Copies all but the pose.
+    pub fn describe(
+        &mut self,
+        collider: &Collider<V>,
+        layers: Option<&CollisionLayers>,
+        swept: bool,
+    ) {
+        self.inert = collider.shape().map(|shape| self.shape = shape.clone()).is_err();
+        (self.layers, self.swept, self.upright) =
+            (layers.copied().unwrap_or_default(), swept, collider.is_upright());
+    }
+
+    /// Takes a new pose, and says whether it differs.
+    #[inline(always)]
+    pub fn move_to(&mut self, pose: Pose<V>) -> bool {
+        let old = std::mem::replace(&mut self.pose, pose);
+        if self.upright {
+            self.pose = self.pose.upright();
+        }
+        if self.swept && old.is_valid() && self.pose.is_valid() {
+            self.motion = self.motion + (self.pose.translation() - old.translation());
+        }
+        old != self.pose
+    }
+
+    pub fn teleport(&mut self, pose: Pose<V>) {
+        self.move_to(pose);
+        self.motion = V::ZERO;
+    }
+
+    /// What the broad phase knows of it.
+    #[inline(always)]
+    pub fn item(&self, slot: u32) -> Item<V> {
+        Item { bounds: self.bounds(), groups: self.layers.groups(), id: slot }
     }
 
     #[inline(always)]
@@ -51,6 +91,13 @@ impl<V: Vector> Body<V> {
     pub fn bounds(&self) -> Aabb<V> {
         let bounds = self.placed().padded_bounds();
         if self.swept { bounds.union(&bounds.shifted(-self.motion)) } else { bounds }
+    }
+
+    /// A test with no branches, which rules out pairs by their layers and bounding spheres.
+    #[inline(always)]
+    pub fn may_meet(&self, other: &Self) -> bool {
+        self.layers.interacts_with(other.layers)
+            & (self.swept | other.swept | self.placed().is_within_reach(other.placed()))
     }
 
     /// Whether the two overlap now or met on the way. Moving out of a `known` overlap is not meeting.

@@ -15,7 +15,7 @@ pub struct OverlapDiagnosticsPlugin;
 impl OverlapDiagnosticsPlugin {
     /// The number of colliders.
     pub const COLLIDERS: DiagnosticPath = DiagnosticPath::const_new("overlap/colliders");
-    /// The pairs with a moving member whose boxes overlapped and whose layers matched.
+    /// The pairs with a moving member that took an exact test.
     pub const CANDIDATE_PAIRS: DiagnosticPath =
         DiagnosticPath::const_new("overlap/candidate_pairs");
     /// The pairs that overlap.

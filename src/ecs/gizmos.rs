@@ -40,41 +40,22 @@ impl Plugin for OverlapGizmosPlugin {
     }
 }
 
-/// A dimension that can be drawn.
-trait Visible: Dimension {
-    /// Closed loops of points.
-    fn loops(placed: Placed<Self>) -> Vec<Vec<Self>>;
-}
-
-impl Visible for Vec2 {
-    fn loops(placed: Placed<Self>) -> Vec<Vec<Self>> {
-        placed.outlines()
-    }
-}
-
-impl Visible for Vec3 {
-    fn loops(placed: Placed<Self>) -> Vec<Vec<Self>> {
-        let mut loops = Vec::new();
-        placed.for_each_piece(|piece| match faces(piece) {
-            Some(faces) => loops.extend(faces),
-            None => loops.extend(piece.outlines()),
-        });
-        loops
-    }
-}
-
 /// The faces of a sharp polytope that has few enough to find each frame.
-fn faces(Placed { shape, pose }: Placed<Vec3>) -> Option<Vec<Vec<Vec3>>> {
-    let corners =
-        shape.vertices().filter(|corners| shape.radius() == 0.0 && corners.len() <= 256)?;
+fn faces<V: Vector>(Placed { shape, pose }: Placed<V>) -> Option<Vec<Vec<V>>> {
+    let corners = shape
+        .vertices()
+        .filter(|corners| V::DIM == 3 && shape.radius() == 0.0 && corners.len() <= 256)?;
     if corners.len() <= 3 {
         return Some(vec![
             corners.into_iter().map(|corner| pose.transform_point(corner)).collect(),
         ]);
     }
-    let corners: Vec<Vec3A> = corners.into_iter().map(Vec3A::from).collect();
+    let corners: Vec<Vec3A> =
+        corners.into_iter().map(|corner| corner.resize::<Vec3>().into()).collect();
     let hull = ConvexHull3d::try_from_points(&corners, ConvexHull3dSettings::default()).ok()?;
-    let corner = |&index: &u16| pose.transform_point(hull.vertices()[usize::from(index)].into());
+    let corner = |&index: &u16| {
+        pose.transform_point(Vec3::from(hull.vertices()[usize::from(index)]).resize())
+    };
     Some(
         hull.faces()
             .iter()
@@ -83,7 +64,7 @@ fn faces(Placed { shape, pose }: Placed<Vec3>) -> Option<Vec<Vec<Vec3>>> {
     )
 }
 
-fn draw<V: Visible>(
+fn draw<V: Dimension>(
     mut gizmos: Gizmos<OverlapGizmos>,
     space: SpaceRef<V>,
     collisions: Collisions<V>,
@@ -96,9 +77,11 @@ fn draw<V: Visible>(
     for body in space.bodies() {
         let color =
             if overlapping.contains(&body.entity) { style.overlapping } else { style.apart };
-        for points in V::loops(body.placed()) {
-            gizmos.lineloop(points.into_iter().map(Vector::resize::<Vec3>), color);
-        }
+        body.placed().for_each_piece(|piece| {
+            for points in faces(piece).unwrap_or_else(|| piece.outlines()) {
+                gizmos.lineloop(points.into_iter().map(Vector::resize::<Vec3>), color);
+            }
+        });
         if let Some(normal) = body.placed().half_space_normal().map(Vector::resize::<Vec3>) {
             // A patch of the plane, which in 2D is seen edge on.
             let origin = body.pose.translation().resize::<Vec3>();

@@ -27,10 +27,12 @@ impl CollisionLayers {
     }
 
     /// Whether each accepts the other.
+    #[inline]
     pub fn interacts_with(self, other: Self) -> bool {
         self.groups().meets(other.groups())
     }
 
+    #[inline]
     pub(super) fn groups(self) -> Groups {
         Groups { member_of: self.memberships, accepts: self.filters }
     }

@@ -14,6 +14,7 @@ mod gizmos;
 mod layers;
 #[cfg(feature = "mesh")]
 mod mesh;
+mod moves;
 #[cfg(feature = "picking")]
 mod picking;
 mod plugin;

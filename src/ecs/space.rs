@@ -6,6 +6,7 @@ use bevy::prelude::*;
 use super::body::Body;
 use super::diagnostics::Counts;
 use super::events::Outbox;
+use super::moves::Moves;
 use super::{Dimension, SpatialQueryFilter};
 use crate::broad::{Forest, PairFinder, PairKey, PairSet};
 use crate::geometry::tree::{Item, Probe};
@@ -29,6 +30,8 @@ pub(super) struct Space<V: Dimension> {
     finder: PairFinder,
     found: Vec<u64>,
     pub pairs: PairSet,
+    /// Waiting to be reported.
+    pub newly_invalid: Vec<Entity>,
 }
 
 impl<V: Dimension> Default for Space<V> {
@@ -44,6 +47,7 @@ impl<V: Dimension> Default for Space<V> {
             finder: PairFinder::default(),
             found: Vec::new(),
             pairs: PairSet::default(),
+            newly_invalid: Vec::new(),
         }
     }
 }
@@ -66,12 +70,6 @@ impl<V: Dimension> Space<V> {
         &self.bodies[slot as usize]
     }
 
-    /// The caller must [`commit`](Self::commit) any change.
-    #[inline(always)]
-    pub fn body_mut(&mut self, slot: u32) -> &mut Body<V> {
-        &mut self.bodies[slot as usize]
-    }
-
     #[cfg(feature = "gizmos")]
     pub fn bodies(&self) -> impl Iterator<Item = &Body<V>> {
         self.slots
@@ -80,7 +78,22 @@ impl<V: Dimension> Space<V> {
             .filter(|body| body.is_valid())
     }
 
-    pub fn insert(&mut self, entity: Entity) -> u32 {
+    /// Changes an entity's body, which is made if there is none.
+    pub fn edit(&mut self, entity: Entity, change: impl FnOnce(&mut Body<V>)) {
+        let slot = self.slot(entity).unwrap_or_else(|| self.insert(entity));
+        change(&mut self.bodies[slot as usize]);
+        self.commit(slot);
+    }
+
+    pub fn apply(&mut self, moves: &mut Moves<V>, tables: &[&[V::Global]]) {
+        moves.apply(&mut self.bodies, tables);
+        for bin in &mut moves.bins {
+            bin.moved.drain(..).for_each(|item| self.set(item));
+            bin.unusual.drain(..).for_each(|slot| self.commit(slot));
+        }
+    }
+
+    fn insert(&mut self, entity: Entity) -> u32 {
         let slot = self.free.pop().unwrap_or(self.bodies.len() as u32);
         match self.bodies.get_mut(slot as usize) {
             Some(body) => *body = Body::new(entity),
@@ -95,39 +108,44 @@ impl<V: Dimension> Space<V> {
     pub fn remove(&mut self, entity: Entity) {
         if let Some(slot) = self.slot(entity) {
             self.slots[entity.index_u32() as usize] = NO_SLOT;
-            *self.body_mut(slot) = Body::new(entity);
+            self.bodies[slot as usize] = Body::new(entity);
+            self.bodies[slot as usize].reported = true;
             self.commit(slot);
             self.leaving.push(slot);
         }
     }
 
-    /// Tells the broad phase about a changed body.
-    #[inline(always)]
-    pub fn commit(&mut self, slot: u32) {
-        let body = &self.bodies[slot as usize];
-        let woke = if body.is_valid() {
-            self.forest.set(Item { bounds: body.bounds(), groups: body.layers.groups(), id: slot })
-        } else {
-            self.forest.remove(slot)
-        };
-        if woke {
+    /// Acts on a change to a body.
+    fn commit(&mut self, slot: u32) {
+        let body = &mut self.bodies[slot as usize];
+        if body.motion != V::ZERO && !std::mem::replace(&mut body.in_flight, true) {
+            self.in_flight.push(slot);
+        }
+        if body.is_valid() {
+            let item = body.item(slot);
+            return self.set(item);
+        }
+        if !std::mem::replace(&mut body.reported, true) {
+            self.newly_invalid.push(body.entity);
+        }
+        if self.forest.remove(slot) {
             self.pairs.wake(slot);
         }
     }
 
-    /// Lengthens a swept body's path.
-    pub fn fly(&mut self, slot: u32, motion: V) {
-        if self.body(slot).motion == V::ZERO {
-            self.in_flight.push(slot);
+    #[inline(always)]
+    fn set(&mut self, item: Item<V>) {
+        if self.forest.set(item) {
+            self.pairs.wake(item.id);
         }
-        self.body_mut(slot).motion = self.body(slot).motion + motion;
     }
 
     /// Forgets the paths that a step has tested, so that the next ends the hits made on them.
     pub fn land(&mut self) {
         if std::mem::take(&mut self.flights_are_over) {
             while let Some(slot) = self.in_flight.pop() {
-                self.body_mut(slot).motion = V::ZERO;
+                let body = &mut self.bodies[slot as usize];
+                (body.motion, body.in_flight) = (V::ZERO, false);
                 self.commit(slot);
             }
         }
@@ -142,6 +160,7 @@ impl<V: Dimension> Space<V> {
     pub fn step(&mut self, outbox: &mut Outbox, counts: &mut Counts) {
         let Self { bodies, forest, pairs, .. } = self;
         if forest.begin_step() {
+            let may_meet = |[a, b]: [u32; 2]| bodies[a as usize].may_meet(&bodies[b as usize]);
             let overlaps = |key: PairKey| {
                 let [a, b] = key.ids();
                 if forest.moved_this_step(a) | forest.moved_this_step(b) {
@@ -150,7 +169,7 @@ impl<V: Dimension> Space<V> {
                     pairs.contains(key)
                 }
             };
-            counts.tested += self.finder.find(forest, overlaps, &mut self.found);
+            counts.tested += self.finder.find(forest, may_meet, overlaps, &mut self.found);
             pairs.update(&mut self.found, |slot| forest.is_resting(slot));
             let entities = |key: &PairKey| key.ids().map(|slot| bodies[slot as usize].entity);
             outbox.ended.extend(pairs.ended.iter().map(entities));

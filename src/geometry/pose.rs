@@ -109,6 +109,7 @@ impl<V: Vector> Pose<V> {
     }
 
     /// The pose with its translation and scale, and no rotation.
+    #[inline]
     pub(crate) fn upright(&self) -> Self {
         Self::new(V::array(|i| V::axis(i) * self.axes[i].length()), self.translation)
     }

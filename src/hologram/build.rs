@@ -155,7 +155,8 @@ impl Hologram {
         (0..self.route.len()).map(|index| self.cut(index))
     }
 
-    pub(super) fn cut(&self, index: usize) -> Cut<'_> {
+    /// One of [`Self::cuts`]. It panics if there is no such cut.
+    pub fn cut(&self, index: usize) -> Cut<'_> {
         let Visit { cut, reversed } = self.route[index];
         Cut {
             point: self.points[self.cuts.point_of(cut as usize)].position,

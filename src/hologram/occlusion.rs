@@ -72,9 +72,10 @@ impl Wedge {
     #[inline]
     fn hidden_by(&self, corners: [Vec3; 3]) -> Option<[f32; 2]> {
         // Sheared so that the plane is y = 0 and the middle sight line is the z axis.
-        let [a, b, c] = corners
-            .map(|corner| corner - self.origin)
-            .map(|offset| offset - self.lean.extend(0.0) * offset.z);
+        let sheared = |corner: Vec3| {
+            corner - self.origin - self.lean.extend(0.0) * (corner.z - self.origin.z)
+        };
+        let (a, b, c) = (sheared(corners[0]), sheared(corners[1]), sheared(corners[2]));
         let (lone, others) = match (a.y > 0.0, b.y > 0.0, c.y > 0.0) {
             (true, true, true) | (false, false, false) => return None,
             (a_above, b_above, _) if a_above == b_above => (c, [a, b]),

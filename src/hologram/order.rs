@@ -3,16 +3,17 @@
 //! The plate is split into districts along a Hilbert curve. Within each, the tool always goes to
 //! the nearest end that is still uncut.
 
+use fearless_simd::{Level, dispatch};
 use glam::Vec2;
 
 use super::HologramError;
 use super::curve::Cuts;
 use super::progress::Progress;
 use crate::geometry::Aabb;
-use crate::geometry::tree::{BoxTree, Near};
+use crate::geometry::tree::BoxTree;
 
-/// Small enough to stay in the cache and to share among threads.
-const DISTRICT: usize = 2048;
+/// Few enough cuts that looking at all of them beats any index.
+const DISTRICT: usize = 1024;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Visit {
@@ -30,45 +31,37 @@ pub(super) fn route(
     let ends = |cut: u32| cuts.ends(cut as usize).map(|knot| knot.point().as_vec2());
     let all = BoxTree::new((0..cuts.len() as u32).map(|cut| Aabb::from_iter(ends(cut))));
     let districts = progress.map_ranges(cuts.len(), DISTRICT, |range| {
-        let members = &all.ids()[range];
-        let ends: Vec<[Vec2; 2]> = members.iter().map(|&cut| ends(cut)).collect();
-        tour(&ends, one_way)
-            .into_iter()
-            .map(|visit| Visit { cut: members[visit.cut as usize], ..visit })
-            .collect::<Vec<_>>()
+        let members: Vec<(u32, [Vec2; 2])> =
+            all.ids()[range].iter().map(|&cut| (cut, ends(cut))).collect();
+        dispatch!(Level::new(), _ => tour(members, one_way))
     })?;
     Ok(districts.concat())
 }
 
-fn tour(ends: &[[Vec2; 2]], one_way: bool) -> Vec<Visit> {
-    let entry = |visit: Visit| ends[visit.cut as usize][usize::from(visit.reversed)];
-    let ways = |cut| {
-        [false, true]
-            .into_iter()
-            .take(if one_way { 1 } else { 2 })
-            .map(move |reversed| Visit { cut, reversed })
+#[inline(always)]
+fn tour(mut uncut: Vec<(u32, [Vec2; 2])>, one_way: bool) -> Vec<Visit> {
+    /// The low bits of a squared distance give way to the number of its end.
+    const NUMBER: u32 = 2 * DISTRICT as u32 - 1;
+    let entries = |&(_, [left, right]): &(u32, [Vec2; 2])| {
+        [left, if one_way { Vec2::INFINITY } else { right }]
     };
-    let mut open: Vec<Visit> = (0..ends.len() as u32).flat_map(ways).collect();
-    let (mut route, mut done, mut tool) =
-        (Vec::with_capacity(ends.len()), vec![false; ends.len()], ends[0][0]);
-    while !open.is_empty() {
-        // The tree is rebuilt whenever half of it has been cut.
-        let tree = BoxTree::new(open.iter().map(|&visit| Aabb::point(entry(visit))));
-        for _ in 0..(ends.len() - route.len()).div_ceil(2) {
-            let mut nearest = (f32::MAX, open[0]);
-            tree.search(&Near(Aabb::point(tool), 1.0), f32::MAX, &mut |index| {
-                let visit = open[index as usize];
-                if !done[visit.cut as usize] && entry(visit).distance(tool) < nearest.0 {
-                    nearest = (entry(visit).distance(tool), visit);
-                }
-                nearest.0
-            });
-            let (_, visit) = nearest;
-            (done[visit.cut as usize], tool) =
-                (true, entry(Visit { reversed: !visit.reversed, ..visit }));
-            route.push(visit);
+    let (mut xs, mut ys): (Vec<f32>, Vec<f32>) =
+        uncut.iter().flat_map(entries).map(<(f32, f32)>::from).unzip();
+    let (mut route, mut tool) = (Vec::with_capacity(uncut.len()), uncut[0].1[0]);
+    while !uncut.is_empty() {
+        let mut nearest = u32::MAX;
+        for (number, (x, y)) in xs.iter().zip(&ys).enumerate() {
+            let square = (x - tool.x) * (x - tool.x) + (y - tool.y) * (y - tool.y);
+            nearest = nearest.min(square.to_bits() & !NUMBER | number as u32);
         }
-        open.retain(|visit| !done[visit.cut as usize]);
+        let (index, reversed) = ((nearest & NUMBER) as usize / 2, nearest % 2 == 1);
+        let (cut, ends) = uncut.swap_remove(index);
+        for list in [&mut xs, &mut ys] {
+            list.swap_remove(2 * index + 1);
+            list.swap_remove(2 * index);
+        }
+        tool = ends[usize::from(!reversed)];
+        route.push(Visit { cut, reversed });
     }
     route
 }

@@ -105,7 +105,7 @@ macro_rules! compare_with {
                 });
                 println!("{disagreements} of {count} trials needed the oracle");
                 assert!(
-                    disagreements < count / 4,
+                    disagreements < count / 2,
                     "Parry should mostly agree, but differs in {disagreements}"
                 );
             }

@@ -5,16 +5,6 @@ use std::path::PathBuf;
 use bevy_overlap::hologram::{HologramError, Settings};
 use clap::{Arg, ArgMatches, Command, value_parser};
 
-/// The first setting under each heading of the help.
-const HEADINGS: [(&str, &str); 6] = [
-    ("plate", "Plate and model"),
-    ("sample", "Points"),
-    ("light_altitude", "Light and view"),
-    ("clearance", "Grooves"),
-    ("tip_angle", "Machine"),
-    ("header", "Your own G-code"),
-];
-
 #[derive(Default)]
 pub struct SettingsFlags {
     pub file: Option<PathBuf>,
@@ -41,9 +31,7 @@ impl clap::Args for SettingsFlags {
             .arg(file.help("Read settings from a TOML file. Flags override it"))
             .args_override_self(true);
         for field in Settings::FIELDS {
-            if let Some((_, heading)) = HEADINGS.iter().find(|(first, _)| *first == field.name) {
-                command = command.next_help_heading(heading);
-            }
+            command = command.next_help_heading(field.group);
             let default = Settings::default()
                 .get(field.name)
                 .filter(|text| !["", "none", "false"].contains(&text.as_str()));

@@ -23,6 +23,9 @@ pub use placed::Placed;
 use super::tree::STOP;
 use super::{Pose, Shape, Unit, Vector};
 
+/// Covers the slop of a touch, and a pose that is only nearly uniform.
+const REACH_MARGIN: f32 = 1.0 + 4.0 * super::tolerance::UNIFORM;
+
 /// How two shapes overlap.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Contact<V> {
@@ -93,6 +96,13 @@ impl<V: Vector> Placed<'_, V> {
             return Pair::new(self, other).separating_axis().is_none();
         }
         self.any_pieces_overlap(other)
+    }
+
+    /// Whether their bounding spheres overlap.
+    #[inline(always)]
+    pub(crate) fn is_within_reach(self, other: Placed<V>) -> bool {
+        let offset = other.pose.translation() - self.pose.translation();
+        offset.dot(offset) <= ((self.reach() + other.reach()) * REACH_MARGIN).powi(2)
     }
 
     #[inline(never)]

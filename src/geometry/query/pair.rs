@@ -2,11 +2,11 @@
 
 use super::closed_form::{self, Between};
 use super::simplex::{Simplex, Vertex};
-use super::{Gap, Hit, Placed, boxes, epa, gjk, half_space, ray};
+use super::{Gap, Hit, Placed, REACH_MARGIN, boxes, epa, gjk, half_space, ray};
 use crate::geometry::Vector;
 use crate::geometry::precise::Precise;
 use crate::geometry::shape::Core;
-use crate::geometry::tolerance::{CONVERGED, TOUCH, UNIFORM};
+use crate::geometry::tolerance::{CONVERGED, TOUCH};
 use crate::geometry::vector::lesser;
 
 /// Everything is measured from `a`'s origin, so distance from the world's origin costs nothing.
@@ -182,7 +182,7 @@ impl<'a, V: Vector> Pair<'a, V> {
     /// Origins farther apart than this cannot touch.
     #[inline(always)]
     fn reach(&self) -> f32 {
-        (self.a.reach() + self.b.reach() + self.margin()) * (1.0 + 4.0 * UNIFORM) + 4.0 * self.slop
+        (self.a.reach() + self.b.reach() + self.margin()) * REACH_MARGIN + 4.0 * self.slop
     }
 
     /// The point of `b`'s core minus `a`'s that is lowest along `axis`.

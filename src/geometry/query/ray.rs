@@ -227,7 +227,7 @@ impl<V: Vector> Ray<V> {
             let share = if side == 0.0 { 0.0 } else { side / (side - from_side) };
             // NaN where the edge does not cross, which neither bound takes.
             let along = select_unpredictable(
-                (0.0 <= share) & (share <= 1.0),
+                (share - 0.5).abs() <= 0.5,
                 (to + (from - to) * share).dot(velocity),
                 f32::NAN,
             );

@@ -1,6 +1,6 @@
 //! Lines that show a shape, traced through its support function.
 
-use glam::{Vec2, Vec3};
+use glam::Vec2;
 
 use super::Placed;
 use crate::geometry::{Shape, Vector};
@@ -8,43 +8,30 @@ use crate::geometry::{Shape, Vector};
 /// How far a drawn line may stray from a curve, as a share of the shape's size.
 const SMOOTH: f32 = 2e-3;
 
-impl Placed<'_, Vec2> {
-    /// The outline of each convex piece, anticlockwise. A half-space has none.
-    pub fn outlines(self) -> Vec<Vec<Vec2>> {
+impl<V: Vector> Placed<'_, V> {
+    /// Closed loops round each convex piece, for drawing. In 2D that is its outline. Above, it is
+    /// its silhouettes along its own first three axes, from both sides where those differ. A
+    /// half-space has none.
+    pub fn outlines(self) -> Vec<Vec<V>> {
         let mut outlines = Vec::new();
-        if self.half_space_normal().is_none() {
-            self.for_each_piece(|piece| {
-                let outline = silhouette(piece.shape, [Vec2::X, Vec2::Y], Vec2::ZERO);
-                outlines.push(
-                    outline.into_iter().map(|point| piece.pose.transform_point(point)).collect(),
-                );
-            });
-        }
-        outlines
-    }
-}
-
-impl Placed<'_, Vec3> {
-    /// Loops round each convex piece: its silhouettes along its own three axes, seen from both
-    /// sides where those differ. A half-space has none.
-    pub fn outlines(self) -> Vec<Vec<Vec3>> {
-        let mut outlines = Vec::new();
-        if self.half_space_normal().is_none() {
-            self.for_each_piece(|Placed { shape, pose }| {
-                for (i, normal) in Vec3::AXES.into_iter().enumerate() {
-                    let plane = [Vec3::AXES[(i + 1) % 3], Vec3::AXES[(i + 2) % 3]];
-                    let [front, back] =
-                        [1e-4, -1e-4].map(|tilt| silhouette(shape, plane, normal * tilt));
-                    let differ =
-                        front.iter().zip(&back).any(|(a, b)| a.distance(*b) > SMOOTH * shape.reach);
-                    for outline in [front].into_iter().chain(differ.then_some(back)) {
-                        outlines.push(
-                            outline.into_iter().map(|point| pose.transform_point(point)).collect(),
-                        );
-                    }
+        self.for_each_piece(|Placed { shape, pose }| {
+            let mut add = |outline: Vec<V>| {
+                outlines
+                    .push(outline.into_iter().map(|point| pose.transform_point(point)).collect())
+            };
+            if V::DIM == 2 {
+                return add(silhouette(shape, [0, 1].map(V::axis), V::ZERO));
+            }
+            for [u, v, normal] in [[0, 1, 2], [1, 2, 0], [2, 0, 1]].map(|axes| axes.map(V::axis)) {
+                let [front, back] =
+                    [1e-4, -1e-4].map(|tilt| silhouette(shape, [u, v], normal * tilt));
+                if front.iter().zip(&back).any(|(&a, &b)| (a - b).length() > SMOOTH * shape.reach) {
+                    add(back);
                 }
-            });
-        }
+                add(front);
+            }
+        });
+        outlines.retain(|_| self.half_space_normal().is_none());
         outlines
     }
 }
@@ -53,6 +40,9 @@ impl Placed<'_, Vec3> {
 /// along its own normal, so a polygon's corners are found exactly.
 fn silhouette<V: Vector>(shape: &Shape<V>, [u, v]: [V; 2], tilt: V) -> Vec<V> {
     const MOST_POINTS: usize = 512;
+    if let Some(corners) = shape.vertices().filter(|_| V::DIM == 2 && shape.radius == 0.0) {
+        return corners;
+    }
     let support = |direction: Vec2| shape.support(u * direction.x + v * direction.y + tilt);
     let flat = |point: V| Vec2::new(point.dot(u), point.dot(v));
     // Slanted, so that no side of a box ties.

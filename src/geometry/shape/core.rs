@@ -113,6 +113,9 @@ impl<V: Vector> Core<V> {
                 Shadow::point(0.0)
                     .grown(half_extents.zip_with(axes[i], |a, b| a * b).taxicab_length())
             }),
+            Self::Triangle(corners) => {
+                V::array(|i| corners.iter().map(|corner| corner.dot(axes[i])).collect())
+            }
             Self::Hull(cloud) => V::array(|i| cloud.project(axes[i])),
             _ => V::array(|i| self.project(axes[i])),
         }

@@ -39,6 +39,7 @@ impl<V: Vector> Support<V> for [V] {
         farthest(self, *direction)
     }
 
+    #[inline]
     fn project(&self, axis: Unit<V>) -> Shadow {
         self.iter().map(|&point| axis.dot(point)).collect()
     }

@@ -137,12 +137,13 @@ fn crowding(loser: Hull, winner: Hull, clearance: f32, lose: &mut impl FnMut([f3
     };
     let loser = loser.clip(overlap.min.x, overlap.max.x);
     let winner = winner.clip(overlap.min.x - clearance, overlap.max.x + clearance);
-    let (axes, hulls) = ([loser.normal(), winner.normal()], [&loser.0, &winner.0]);
-    let shadows = axes.map(|axis| hulls.map(|hull| hull.project(axis)));
-    if shadows.iter().any(|[a, b]| a.gap(*b) > clearance) {
-        return;
-    }
-    let [own, other] = [shadows[0][0], shadows[1][1]].map(|shadow| shadow.max - shadow.min);
+    let thickness = |hull: Hull, other: Hull| {
+        let axis = hull.normal();
+        let shadow = hull.0.project(axis);
+        (shadow.gap(other.0.project(axis)) <= clearance).then_some(shadow.max - shadow.min)
+    };
+    let Some(own) = thickness(loser, winner) else { return };
+    let Some(other) = thickness(winner, loser) else { return };
     if own.max(other) <= STRAIGHT {
         within_reach(loser.chord(), winner.chord(), clearance + own + other).map(lose);
     } else if own > other {

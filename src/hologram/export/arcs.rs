@@ -44,17 +44,24 @@ impl Arc {
 
     /// The larger of its two errors, each as a share of what is allowed.
     fn error(&self, knots: &[Knot], stray: f64) -> f64 {
-        let radius = self.center.distance(self.start);
-        let at = |share: f64| {
+        let square = self.center.distance_squared(self.start);
+        let (mut cubic, mut glint, mut distance) =
+            (Cubic::containing(knots, self.start.x), 0.0_f64, 0.0_f64);
+        for share in [0.0, 0.21, 0.5, 0.79, 1.0] {
             let x = self.start.x + (self.end.x - self.start.x) * share;
-            let cubic = Cubic::containing(knots, x);
+            if x > cubic.end.x {
+                cubic = Cubic::containing(knots, x);
+            }
             let knot = cubic.at(x);
             let spoke = knot.point() - self.center;
-            let glint = (spoke.x / spoke.y + knot.slope) / cubic.bend(x);
-            (glint.abs() / GLINT).max((spoke.length() - radius).abs() / (0.9 * stray))
-        };
-        let worst = [0.0, 0.21, 0.5, 0.79, 1.0].map(at).into_iter().fold(0.0, f64::max);
-        if radius.is_finite() { worst } else { f64::INFINITY }
+            glint = glint.max(((spoke.x + knot.slope * spoke.y) / (spoke.y * cubic.bend(x))).abs());
+            distance = distance.max((spoke.length_squared() - square).abs());
+        }
+        if square.is_finite() {
+            (glint / GLINT).max(distance / (2.0 * square.sqrt() * 0.9 * stray))
+        } else {
+            f64::INFINITY
+        }
     }
 }
 
@@ -79,9 +86,9 @@ pub(in crate::hologram) fn fit_arcs(cut: &Cut, tolerance: f64, arcs: &mut Vec<Ar
 fn fit_span(knots: &[Knot], [start, end]: [Knot; 2], stray: f64, arcs: &mut Vec<Arc>) {
     let pair = biarc(start, end);
     let error = pair[0].error(knots, stray).max(pair[1].error(knots, stray));
-    // The glint error falls with the square of the width, and the other one faster.
-    let parts = if error > 1.0 { error.cbrt().clamp(2.0, 16.0).ceil() } else { 1.0 }
-        .min((end.x - start.x) / NARROWEST) as u32;
+    // The glint error falls with the square of the width, and the other one with its cube.
+    let wanted = if error > 1.0 { (error.powf(0.4) + 1.0).min(16.0) } else { 1.0 };
+    let parts = wanted.min((end.x - start.x) / NARROWEST) as u32;
     if parts <= 1 {
         return arcs.extend(pair);
     }

@@ -44,7 +44,13 @@ impl Faces<'_> {
     ) -> Result<(), HologramError> {
         let (triangles, mut owed, mut sequence, mut offers) =
             (&self.model.triangles, 0.5, DVec2::ZERO, 0_u32);
-        for (done, triangle) in std::iter::repeat_n(triangles, ROUNDS).flatten().enumerate() {
+        for (round, (index, triangle)) in
+            (0..ROUNDS).flat_map(|round| triangles.iter().enumerate().map(move |it| (round, it)))
+        {
+            // Each round starts elsewhere, or on a fine mesh all would pick the same triangles.
+            if index == 0 {
+                owed = (round as f64 + 0.5) / ROUNDS as f64;
+            }
             let [a, b, c] = corners(self.positions, triangle);
             owed += OFFERS * self.area_of([a, b, c]);
             if owed < 1.0 {
@@ -68,7 +74,7 @@ impl Faces<'_> {
                 );
                 (owed, offers) = (owed - 1.0, offers + 1);
                 if offers % 8192 == 0 {
-                    progress.report(done, ROUNDS * triangles.len())?;
+                    progress.report(round * triangles.len() + index, ROUNDS * triangles.len())?;
                 }
             }
         }
@@ -90,6 +96,6 @@ fn normal(positions: &[Vec3], triangle: &[u32; 3]) -> Vec3 {
 fn spread(true_normal: Vec3, normal_on_plate: Vec3) -> f32 {
     let brightness =
         (true_normal * true_normal.z.signum()).dot(Vec3::new(-0.4, 0.55, 0.73)).max(0.0);
-    let density = (0.3 + 0.7 * brightness.powi(3)) * normal_on_plate.z.abs().max(0.3);
+    let density = (0.28 + 0.66 * brightness.powi(3)) * normal_on_plate.z.abs().max(0.3);
     density.sqrt().recip().min(WIDEST)
 }

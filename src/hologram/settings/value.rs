@@ -73,7 +73,7 @@ impl Value for bool {
 
 impl Value for String {
     fn assign(&mut self, text: &str) -> Result<(), String> {
-        *self = text.lines().collect::<Vec<_>>().join("\n");
+        *self = text.replace("\r\n", "\n");
         Ok(())
     }
     fn text(&self) -> String {
