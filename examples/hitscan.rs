@@ -11,6 +11,8 @@ use bevy_overlap::prelude::*;
 #[derive(Component, Default)]
 struct Player {
     fall_speed: f32,
+    /// The normal of what it stands on.
+    ground: Option<Vec3>,
 }
 
 #[derive(Component)]
@@ -94,14 +96,17 @@ fn walk(
     let axis = |plus, minus| f32::from(keys.pressed(plus)) - f32::from(keys.pressed(minus));
     transform.rotate_y(2.0 * axis(KeyCode::KeyA, KeyCode::KeyD) * time.delta_secs());
     player.fall_speed += 20.0 * time.delta_secs();
-    let velocity = transform.forward() * 6.0 * axis(KeyCode::KeyW, KeyCode::KeyS)
-        + Vec3::NEG_Y * player.fall_speed;
+    // Pressing straight into the ground keeps it from creeping down a slope.
+    let down = -player.ground.unwrap_or(Vec3::Y);
+    let velocity =
+        transform.forward() * 6.0 * axis(KeyCode::KeyW, KeyCode::KeyS) + down * player.fall_speed;
 
     let others = SpatialQueryFilter::from_excluded_entities([entity]);
     let slide = spatial.move_and_slide(collider, *transform, velocity, time.delta_secs(), &others);
     transform.translation = slide.position;
-    if slide.touches.iter().any(|touch| touch.normal.y > 0.7) {
-        player.fall_speed = 0.0;
+    player.ground = slide.touches.iter().map(|touch| touch.normal).find(|normal| normal.y > 0.7);
+    if player.ground.is_some() {
+        player.fall_speed = 2.0;
     }
 }
 

@@ -29,7 +29,6 @@
 
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
-#![cfg_attr(docsrs, feature(doc_cfg))]
 
 mod broad;
 mod ecs;
@@ -46,3 +45,9 @@ pub mod prelude {
         Contact, ParametricCurve, Pose, Shape, ShapeError, ToShape, Unit, VecN,
     };
 }
+
+/// The code in the README and the manual is compiled and run as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/colliders.md")]
+struct Manual;

@@ -45,46 +45,69 @@ impl SceneApp {
         set_up(&mut app);
         app.finish();
         app.cleanup();
-        let (spawners, shared): (Vec<E>, _) = (scene.bodies.iter().map(equip).collect(), scene.clone());
+        let (spawners, shared): (Vec<E>, _) =
+            (scene.bodies.iter().map(equip).collect(), scene.clone());
         let spawn = move |commands: &mut Commands, index: usize, frame| {
             let entity = spawners[index](commands, (Index(index), shared.transform(index, frame)));
             commands.entity(entity).insert_if(Mover, || shared.bodies[index].moves);
         };
         (0..scene.bodies.len()).for_each(|index| spawn(&mut app.world_mut().commands(), index, 0));
         app.world_mut().flush();
-        app.add_systems(First, move |frame: Res<Frame>, mut movers: Query<(Entity, &Index, &mut Transform), With<Mover>>, mut commands: Commands| {
-            for (entity, &Index(index), mut transform) in &mut movers {
-                if scene.is_replaced(index, frame.0) {
-                    commands.entity(entity).despawn();
-                    spawn(&mut commands, index, frame.0);
-                } else {
-                    *transform = scene.transform(index, frame.0);
+        app.add_systems(
+            First,
+            move |frame: Res<Frame>,
+                  mut movers: Query<(Entity, &Index, &mut Transform), With<Mover>>,
+                  mut commands: Commands| {
+                for (entity, &Index(index), mut transform) in &mut movers {
+                    if scene.is_replaced(index, frame.0) {
+                        commands.entity(entity).despawn();
+                        spawn(&mut commands, index, frame.0);
+                    } else {
+                        *transform = scene.transform(index, frame.0);
+                    }
                 }
-            }
-        });
+            },
+        );
         Self { app, drain, open: BTreeSet::new() }
     }
 
     pub fn empty(scene: &Arc<Scene>) -> Self {
-        Self::new(scene, |_| (), |_| |commands: &mut Commands, placed| commands.spawn(placed).id(), |_| Vec::new())
+        Self::new(
+            scene,
+            |_| (),
+            |_| |commands: &mut Commands, placed| commands.spawn(placed).id(),
+            |_| Vec::new(),
+        )
     }
 
     pub fn ours(scene: &Arc<Scene>) -> Self {
-        if scene.dimensions == 2 { Self::ours_in::<Vec2>(scene) } else { Self::ours_in::<Vec3>(scene) }
+        if scene.dimensions == 2 {
+            Self::ours_in::<Vec2>(scene)
+        } else {
+            Self::ours_in::<Vec3>(scene)
+        }
     }
 
     fn ours_in<V: ours::Dimension>(scene: &Arc<Scene>) -> Self {
         let equip = |body: &Body| {
             // The peers never pair two still bodies.
-            let layers = if body.moves { default() } else { ours::CollisionLayers::new(0b10, 0b01) };
+            let layers =
+                if body.moves { default() } else { ours::CollisionLayers::new(0b10, 0b01) };
             let parts = (body.kind.ours::<V>(), layers);
             move |commands: &mut Commands, placed| commands.spawn((placed, parts.clone())).id()
         };
-        Self::new(scene, |app| _ = app.add_plugins(ours::OverlapPlugin::default()), equip, |world| {
-            let mut events = drain(world, |it: ours::CollisionEnd| (false, [it.entity, it.other]));
-            events.extend(drain(world, |it: ours::CollisionStart| (true, [it.entity, it.other])));
-            events
-        })
+        Self::new(
+            scene,
+            |app| _ = app.add_plugins(ours::OverlapPlugin::default()),
+            equip,
+            |world| {
+                let mut events =
+                    drain(world, |it: ours::CollisionEnd| (false, [it.entity, it.other]));
+                events
+                    .extend(drain(world, |it: ours::CollisionStart| (true, [it.entity, it.other])));
+                events
+            },
+        )
     }
 
     pub fn avian(scene: &Arc<Scene>) -> Self {
@@ -117,7 +140,10 @@ impl Engine for SceneApp {
 
     fn pairs(&self) -> Pairs {
         let index = |entity| Some(self.app.world().get::<Index>(entity)?.0);
-        self.open.iter().filter_map(|&[a, b]| Some([index(a)?.min(index(b)?), index(a)?.max(index(b)?)])).collect()
+        self.open
+            .iter()
+            .filter_map(|&[a, b]| Some([index(a)?.min(index(b)?), index(a)?.max(index(b)?)]))
+            .collect()
     }
 }
 
@@ -129,7 +155,10 @@ macro_rules! avian_app {
                 Kind::Ball(radius) => Collider::$ball(radius),
                 Kind::Cuboid(half) => $cuboid(half * 2.0),
                 Kind::Capsule(half, radius) => Collider::capsule(radius, 2.0 * half),
-                Kind::Hull(ref points) => Collider::convex_hull(points.iter().map(|point| point.resize()).collect()).unwrap(),
+                Kind::Hull(ref points) => {
+                    Collider::convex_hull(points.iter().map(|point| point.resize()).collect())
+                        .unwrap()
+                }
                 _ => unreachable!("scenes have only those four kinds"),
             }
         }
@@ -139,20 +168,43 @@ macro_rules! avian_app {
             let equip = |body: &Body| {
                 let (collider, moves) = ($shape(&body.kind), body.moves);
                 move |commands: &mut Commands, placed| match moves {
-                    true => commands.spawn((placed, collider.clone(), RigidBody::Kinematic, Sensor, SleepingDisabled, CollisionEventsEnabled)).id(),
+                    true => commands
+                        .spawn((
+                            placed,
+                            collider.clone(),
+                            RigidBody::Kinematic,
+                            Sensor,
+                            SleepingDisabled,
+                            CollisionEventsEnabled,
+                        ))
+                        .id(),
                     false => commands.spawn((placed, collider.clone(), RigidBody::Static)).id(),
                 }
             };
-            SceneApp::new(scene, |app| _ = app.add_plugins(PhysicsPlugins::default()).insert_resource(SubstepCount(1)), equip, |world| {
-                let mut events = drain(world, |it: CollisionEnd| (false, [it.collider1, it.collider2]));
-                events.extend(drain(world, |it: CollisionStart| (true, [it.collider1, it.collider2])));
-                events
-            })
+            SceneApp::new(
+                scene,
+                |app| {
+                    _ = app.add_plugins(PhysicsPlugins::default()).insert_resource(SubstepCount(1))
+                },
+                equip,
+                |world| {
+                    let mut events =
+                        drain(world, |it: CollisionEnd| (false, [it.collider1, it.collider2]));
+                    events.extend(drain(world, |it: CollisionStart| {
+                        (true, [it.collider1, it.collider2])
+                    }));
+                    events
+                },
+            )
         }
     };
 }
-avian_app!(avian2d_app, avian2d_shape, avian2d, circle, |size: Vec3| Collider::rectangle(size.x, size.y));
-avian_app!(avian3d_app, avian3d_shape, avian3d, sphere, |size: Vec3| Collider::cuboid(size.x, size.y, size.z));
+avian_app!(avian2d_app, avian2d_shape, avian2d, circle, |size: Vec3| Collider::rectangle(
+    size.x, size.y
+));
+avian_app!(avian3d_app, avian3d_shape, avian3d, sphere, |size: Vec3| Collider::cuboid(
+    size.x, size.y, size.z
+));
 
 macro_rules! rapier_app {
     ($name:ident, $rapier:ident, $cuboid:expr) => {
@@ -163,21 +215,32 @@ macro_rules! rapier_app {
                     Kind::Ball(radius) => Collider::ball(radius),
                     Kind::Cuboid(half) => $cuboid(half),
                     Kind::Capsule(half, radius) => Collider::capsule_y(half, radius),
-                    Kind::Hull(ref points) => Collider::convex_hull(&points.iter().map(|point| point.resize()).collect::<Vec<_>>()).unwrap(),
+                    Kind::Hull(ref points) => Collider::convex_hull(
+                        &points.iter().map(|point| point.resize()).collect::<Vec<_>>(),
+                    )
+                    .unwrap(),
                     _ => unreachable!("scenes have only those four kinds"),
                 };
-                let (moves, sensing) = (body.moves, (Sensor, ActiveEvents::COLLISION_EVENTS, ActiveCollisionTypes::all()));
+                let (moves, sensing) = (
+                    body.moves,
+                    (Sensor, ActiveEvents::COLLISION_EVENTS, ActiveCollisionTypes::all()),
+                );
                 move |commands: &mut Commands, placed| match moves {
                     true => commands.spawn((placed, collider.clone(), sensing)).id(),
                     false => commands.spawn((placed, collider.clone())).id(),
                 }
             };
-            SceneApp::new(scene, |app| _ = app.add_plugins(RapierPhysicsPlugin::<NoUserData>::default()), equip, |world| {
-                drain(world, |event| match event {
-                    CollisionEvent::Started(a, b, _) => (true, [a, b]),
-                    CollisionEvent::Stopped(a, b, _) => (false, [a, b]),
-                })
-            })
+            SceneApp::new(
+                scene,
+                |app| _ = app.add_plugins(RapierPhysicsPlugin::<NoUserData>::default()),
+                equip,
+                |world| {
+                    drain(world, |event| match event {
+                        CollisionEvent::Started(a, b, _) => (true, [a, b]),
+                        CollisionEvent::Stopped(a, b, _) => (false, [a, b]),
+                    })
+                },
+            )
         }
     };
 }

@@ -15,56 +15,94 @@ use crate::Options;
 use crate::parry::solid::vector;
 use crate::table::{Table, median, race, ratio, time};
 
-const STAGES: [Stage; 5] = [Stage::Sampling, Stage::Occlusion, Stage::Shifting, Stage::Trimming, Stage::Ordering];
+const STAGES: [Stage; 5] =
+    [Stage::Sampling, Stage::Occlusion, Stage::Shifting, Stage::Trimming, Stage::Ordering];
 
 /// The seconds of each stage, from when each first reports.
 fn stage_times(model: &Model, settings: &Settings) -> Vec<f64> {
     let starts = Mutex::new([None; 5]);
     let listener = |stage, _| {
-        starts.lock().unwrap()[STAGES.iter().position(|&it| it == stage).unwrap()].get_or_insert_with(Instant::now);
+        starts.lock().unwrap()[STAGES.iter().position(|&it| it == stage).unwrap()]
+            .get_or_insert_with(Instant::now);
         ControlFlow::Continue(())
     };
     let _hologram = Hologram::build_with_progress(model, settings, listener).unwrap();
-    let marks: Vec<Instant> = starts.into_inner().unwrap().into_iter().flatten().chain([Instant::now()]).collect();
+    let marks: Vec<Instant> =
+        starts.into_inner().unwrap().into_iter().flatten().chain([Instant::now()]).collect();
     marks.array_windows().map(|[from, to]| (*to - *from).as_secs_f64()).collect()
 }
 
 pub fn run(options: &Options) -> Vec<Table> {
-    let (model, mut settings) = (Model::load(&options.model).unwrap(), Settings::default());
+    let (model, mut settings) = (Model::load(&options.model[0]).unwrap(), Settings::default());
     (settings.plate, settings.sample, settings.spacing) = ([300.0; 2], vec![Sample::Surface], 4.0);
-    let samples = |hologram: &Hologram| hologram.points().chain(hologram.hidden_points()).collect::<Vec<DVec3>>();
+    let samples = |hologram: &Hologram| {
+        hologram.points().chain(hologram.hidden_points()).collect::<Vec<DVec3>>()
+    };
     for _ in 0..4 {
-settings.spacing *= (samples(&Hologram::build(&model, &settings).unwrap()).len() as f64 / 1e4).sqrt();
-}
+        settings.spacing *=
+            (samples(&Hologram::build(&model, &settings).unwrap()).len() as f64 / 1e4).sqrt();
+    }
     let hologram = Hologram::build(&model, &settings).unwrap();
 
     let points = samples(&hologram);
-    let on_plate = |position: &Vec3| vector(hologram.model_to_plate().transform_point3(position.as_dvec3()).as_vec3());
+    let on_plate = |position: &Vec3| {
+        vector(hologram.model_to_plate().transform_point3(position.as_dvec3()).as_vec3())
+    };
     let positions: Vec<_> = model.positions().iter().map(on_plate).collect();
-    let ways: Vec<Vec3> = (-30..=30).map(|degrees| (degrees as f32).to_radians().sin_cos()).map(|(sin, cos)| Vec3::new(sin, 0.0, cos)).collect();
+    let ways: Vec<Vec3> = (-30..=30)
+        .map(|degrees| (degrees as f32).to_radians().sin_cos())
+        .map(|(sin, cos)| Vec3::new(sin, 0.0, cos))
+        .collect();
     let rays = || -> Vec<usize> {
         let mesh = TriMesh::new(positions.clone(), model.triangles().to_vec()).unwrap();
-        let is_seen = |point: Vec3, way: Vec3| !mesh.intersects_local_ray(&Ray::new(vector(point + way * 0.03), vector(way)), 1e4);
-        points.par_iter().map(|point| ways.iter().filter(|&&way| is_seen(point.as_vec3(), way)).count()).collect()
+        let is_seen = |point: Vec3, way: Vec3| {
+            !mesh.intersects_local_ray(&Ray::new(vector(point + way * 0.03), vector(way)), 1e4)
+        };
+        points
+            .par_iter()
+            .map(|point| ways.iter().filter(|&&way| is_seen(point.as_vec3(), way)).count())
+            .collect()
     };
     let seen = rays().iter().filter(|&&views| views > 0).count();
     assert!(seen.abs_diff(hologram.points().len()) * 50 <= seen, "the rays see {seen} points");
 
     let output = std::env::temp_dir().join("bevy_overlap_bench.nc");
     let mut holo = Command::new("cargo");
-    holo.args(["build", "--quiet", "--release", "--bin", "holo"]).current_dir(env!("CARGO_MANIFEST_DIR"));
+    holo.args(["build", "--quiet", "--release", "--bin", "holo"])
+        .current_dir(env!("CARGO_MANIFEST_DIR"));
     assert!(holo.status().unwrap().success());
     let mut holo = Command::new(std::env::current_exe().unwrap().with_file_name("holo"));
-    holo.arg("build").arg(&options.model).arg("-o").arg(&output);
-    holo.args(["--plate", "300x300", "--sample", "surface", "--spacing", &settings.spacing.to_string()]);
+    holo.arg("build").arg(&options.model[0]).arg("-o").arg(&output);
+    holo.args([
+        "--plate",
+        "300x300",
+        "--sample",
+        "surface",
+        "--spacing",
+        &settings.spacing.to_string(),
+    ]);
     let mut stages = Vec::new();
-    let [rays, whole, _] = race(9, [&mut || _ = rays(), &mut || assert!(holo.output().unwrap().status.success()), &mut || stages.push(stage_times(&model, &settings))]);
+    let [rays, whole, _] = race(
+        9,
+        [&mut || _ = rays(), &mut || assert!(holo.output().unwrap().status.success()), &mut || {
+            stages.push(stage_times(&model, &settings))
+        }],
+    );
     let stage = |index: usize| median(stages.iter().map(|times| times[index]).collect());
 
     let mut table = Table::new("Holograms", &["Work", "Ours", "Parry's rays", "Lead"]);
-    table.versus(&format!("Occlusion of {} points on {} triangles", points.len(), model.triangles().len()), [stage(1), rays]);
-    table.row([format!("All of `holo build`, for {} cuts", hologram.cuts().len()), time(whole), time(rays), ratio(rays / whole)]);
-    let mut alone = |name: &str, seconds| table.row([name.into(), time(seconds), String::new(), String::new()]);
+    table.versus(
+        &format!("Occlusion of {} points on {} triangles", points.len(), model.triangles().len()),
+        [stage(1), rays],
+    );
+    table.row([
+        format!("All of `holo build`, for {} cuts", hologram.cuts().len()),
+        time(whole),
+        time(rays),
+        ratio(rays / whole),
+    ]);
+    let mut alone =
+        |name: &str, seconds| table.row([name.into(), time(seconds), String::new(), String::new()]);
     [0, 2, 3, 4].into_iter().for_each(|index| alone(&STAGES[index].to_string(), stage(index)));
     for (name, format) in [("G-code", Format::Gcode), ("SVG", Format::Svg), ("DXF", Format::Dxf)] {
         alone(&format!("Writing {name}"), race(5, [&mut || _ = hologram.export(format)])[0]);

@@ -6,6 +6,7 @@ mod hologram;
 mod memory;
 mod odds;
 mod parry;
+mod quality;
 mod queries;
 mod scene;
 mod slide;
@@ -18,14 +19,14 @@ use table::Table;
 
 #[derive(Parser)]
 pub struct Options {
-    /// Run only these: frames, hard, pairs, world, slide, memory, hologram, scaling, odds, crossover
+    /// Run only these: frames, hard, pairs, world, slide, memory, hologram, quality, scaling, odds, crossover
     sections: Vec<String>,
     /// Other seeds give other scenes, with other sizes and mixes of shapes
     #[arg(long, default_value_t = 0)]
     seed: u64,
-    /// The model for the hologram rows. They are quoted for the Stanford bunny
+    /// A model to make holograms of. It can repeat, and the first is the one that is timed
     #[arg(long, default_value = concat!(env!("CARGO_MANIFEST_DIR"), "/../assets/models/knot.obj"))]
-    model: PathBuf,
+    model: Vec<PathBuf>,
     /// Also print each pair of shapes
     #[arg(long)]
     verbose: bool,
@@ -39,7 +40,7 @@ pub struct Options {
 
 fn main() -> std::io::Result<()> {
     let options = Options::parse();
-    let sections: [(&str, fn(&Options) -> Vec<Table>); 10] = [
+    let sections: [(&str, fn(&Options) -> Vec<Table>); 11] = [
         ("frames", frames::ordinary),
         ("hard", frames::hard),
         ("pairs", queries::pairs),
@@ -47,13 +48,17 @@ fn main() -> std::io::Result<()> {
         ("slide", slide::run),
         ("memory", memory::run),
         ("hologram", hologram::run),
+        ("quality", quality::run),
         ("scaling", odds::scaling),
         ("odds", odds::others),
         ("crossover", odds::crossover),
     ];
     // As an app would, before anything else can make pools of another size.
     bevy::app::TaskPoolOptions::default().create_default_pools();
-    let wanted = sections.iter().filter(|(name, _)| options.sections.is_empty() || options.sections.iter().any(|it| it == name));
-    let tables: Vec<Table> = wanted.flat_map(|(_, run)| run(&options)).inspect(|table| println!("{table}")).collect();
+    let wanted = sections.iter().filter(|(name, _)| {
+        options.sections.is_empty() || options.sections.iter().any(|it| it == name)
+    });
+    let tables: Vec<Table> =
+        wanted.flat_map(|(_, run)| run(&options)).inspect(|table| println!("{table}")).collect();
     if options.write { table::write_docs(&tables) } else { Ok(()) }
 }

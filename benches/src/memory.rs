@@ -61,7 +61,11 @@ pub fn usage<R>(work: impl FnOnce() -> R) -> Usage {
     ON.store(true, Relaxed);
     let _result = work();
     ON.store(false, Relaxed);
-    Usage { held: HELD.load(Relaxed) as f64, peak: PEAK.load(Relaxed) as f64, calls: CALLS.load(Relaxed) as f64 }
+    Usage {
+        held: HELD.load(Relaxed) as f64,
+        peak: PEAK.load(Relaxed) as f64,
+        calls: CALLS.load(Relaxed) as f64,
+    }
 }
 
 type Maker = fn(&Arc<Scene>) -> SceneApp;
@@ -80,14 +84,16 @@ pub fn run(options: &Options) -> Vec<Table> {
     let mut table = Table::new("Memory", &["Beyond the empty app", "Ours", "Avian", "bevy_rapier"]);
     let scene = |count| Arc::new(Scene::new(3, [count, 0], true, Twist::None, options.seed));
     let makers: [Maker; 3] = [SceneApp::ours, SceneApp::avian, SceneApp::rapier];
-    let [ours, avian, rapier] = makers.map(|make| format!("{:.0} MB", held_by(make, &scene(100_000)) / 1e6));
+    let [ours, avian, rapier] =
+        makers.map(|make| format!("{:.0} MB", held_by(make, &scene(100_000)) / 1e6));
     table.row(["Heap for 100,000 mixed colliders".into(), ours, avian, rapier]);
     for count in [200, 10_000] {
         let calls = |make: Maker| {
             let mut app = make(&scene(count));
             median((0..40).map(|frame| usage(|| app.update(frame)).calls).skip(20).collect())
         };
-        let [ours, avian, rapier] = makers.map(|make| (calls(make) - calls(SceneApp::empty)).to_string());
+        let [ours, avian, rapier] =
+            makers.map(|make| (calls(make) - calls(SceneApp::empty)).to_string());
         table.row([format!("Allocations in a frame of {count}"), ours, avian, rapier]);
     }
     vec![table]

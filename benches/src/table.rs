@@ -31,7 +31,11 @@ pub fn time(seconds: f64) -> String {
         .into_iter()
         .find(|&(value, _)| value >= 1.0)
         .unwrap_or((seconds * 1e9, "ns"));
-    if seconds.is_nan() { "-".into() } else { format!("{value:.0$} {unit}", usize::from(value < 100.0) + usize::from(value < 10.0)) }
+    if seconds.is_nan() {
+        "-".into()
+    } else {
+        format!("{value:.0$} {unit}", usize::from(value < 100.0) + usize::from(value < 10.0))
+    }
 }
 
 pub fn ratio(ratio: f64) -> String {
@@ -47,7 +51,10 @@ pub struct Table {
 
 impl Table {
     pub fn new(title: &'static str, columns: &[&str]) -> Self {
-        let rows = vec![columns.iter().map(|&column| column.into()).collect(), vec!["---".into(); columns.len()]];
+        let rows = vec![
+            columns.iter().map(|&column| column.into()).collect(),
+            vec!["---".into(); columns.len()],
+        ];
         Self { title, rows, bars: Vec::new() }
     }
 
@@ -74,11 +81,20 @@ pub fn write_docs(tables: &[Table]) -> std::io::Result<()> {
     let mut page = std::fs::read_to_string(docs.join("performance.md"))?;
     for table in tables {
         let heading = format!("### {}\n\n", table.title);
-        let start = page.find(&heading).ok_or_else(|| std::io::Error::other(format!("the page lacks {heading}")))?;
-        let old: usize = page[start + heading.len()..].split_inclusive('\n').take_while(|line| line.starts_with('|')).map(str::len).sum();
+        let start = page
+            .find(&heading)
+            .ok_or_else(|| std::io::Error::other(format!("the page lacks {heading}")))?;
+        let old: usize = page[start + heading.len()..]
+            .split_inclusive('\n')
+            .take_while(|line| line.starts_with('|'))
+            .map(str::len)
+            .sum();
         page.replace_range(start..start + heading.len() + old, &table.to_string());
         if !table.bars.is_empty() {
-            std::fs::write(docs.join("images/speed.svg"), chart(&table.bars).map_err(std::io::Error::other)?)?;
+            std::fs::write(
+                docs.join("images/speed.svg"),
+                chart(&table.bars).map_err(std::io::Error::other)?,
+            )?;
         }
     }
     std::fs::write(docs.join("performance.md"), page)
@@ -86,23 +102,55 @@ pub fn write_docs(tables: &[Table]) -> std::io::Result<()> {
 
 fn chart(bars: &[(String, [f64; 2])]) -> Result<String, fmt::Error> {
     const LEFT: f64 = 270.0;
-    const SERIES: [(&str, &str); 2] =
-        [("#7aa7d9", "our cost against bare Parry"), ("#f0a45c", "the whole frame against the faster of Avian and bevy_rapier")];
-    let (height, unit) = (84 + 42 * bars.len(), 440.0 / bars.iter().flat_map(|bar| bar.1).fold(1.0, f64::max));
-    let mut svg = format!(r##"<svg xmlns="http://www.w3.org/2000/svg" width="780" height="{height}" font-family="sans-serif" font-size="13" fill="#dfe3ea">"##);
-    writeln!(svg, r##"<rect width="780" height="{height}" rx="8" fill="#171b22"/><text x="20" y="28" font-size="16">Times as fast</text>"##)?;
+    const SERIES: [(&str, &str); 2] = [
+        ("#7aa7d9", "our cost against bare Parry"),
+        ("#f0a45c", "the whole frame against the faster of Avian and bevy_rapier"),
+    ];
+    let (height, unit) =
+        (84 + 42 * bars.len(), 440.0 / bars.iter().flat_map(|bar| bar.1).fold(1.0, f64::max));
+    let mut svg = format!(
+        r##"<svg xmlns="http://www.w3.org/2000/svg" width="780" height="{height}" font-family="sans-serif" font-size="13" fill="#dfe3ea">"##
+    );
+    writeln!(
+        svg,
+        r##"<rect width="780" height="{height}" rx="8" fill="#171b22"/><text x="20" y="28" font-size="16">Times as fast</text>"##
+    )?;
     for (index, (color, legend)) in SERIES.into_iter().enumerate() {
         let y = 16 + 20 * index;
-        writeln!(svg, r#"<rect x="{LEFT}" y="{y}" width="12" height="12" fill="{color}"/><text x="{}" y="{}">{legend}</text>"#, LEFT + 18.0, y + 11)?;
+        writeln!(
+            svg,
+            r#"<rect x="{LEFT}" y="{y}" width="12" height="12" fill="{color}"/><text x="{}" y="{}">{legend}</text>"#,
+            LEFT + 18.0,
+            y + 11
+        )?;
         for (row, (label, ratios)) in bars.iter().enumerate() {
             let (y, width) = (70 + 42 * row + 17 * index, ratios[index] * unit);
-            writeln!(svg, r#"<rect x="{LEFT}" y="{y}" width="{width:.1}" height="15" fill="{color}"/>"#)?;
-            writeln!(svg, r#"<text x="{:.1}" y="{}">{}</text>"#, LEFT + width + 6.0, y + 12, ratio(ratios[index]))?;
+            writeln!(
+                svg,
+                r#"<rect x="{LEFT}" y="{y}" width="{width:.1}" height="15" fill="{color}"/>"#
+            )?;
+            writeln!(
+                svg,
+                r#"<text x="{:.1}" y="{}">{}</text>"#,
+                LEFT + width + 6.0,
+                y + 12,
+                ratio(ratios[index])
+            )?;
             if index == 0 {
-                writeln!(svg, r#"<text x="{}" y="{}" text-anchor="end">{label}</text>"#, LEFT - 12.0, y + 21)?;
+                writeln!(
+                    svg,
+                    r#"<text x="{}" y="{}" text-anchor="end">{label}</text>"#,
+                    LEFT - 12.0,
+                    y + 21
+                )?;
             }
         }
     }
-    writeln!(svg, r##"<path d="M{:.1} 62V{}" stroke="#171b22" stroke-dasharray="3 2"/></svg>"##, LEFT + unit, height - 12)?;
+    writeln!(
+        svg,
+        r##"<path d="M{:.1} 62V{}" stroke="#171b22" stroke-dasharray="3 2"/></svg>"##,
+        LEFT + unit,
+        height - 12
+    )?;
     Ok(svg)
 }

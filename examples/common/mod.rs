@@ -52,3 +52,16 @@ pub fn root_ui(context: &egui::Context) -> egui::Ui {
         .max_rect(context.viewport_rect());
     egui::Ui::new(context.clone(), "root".into(), builder)
 }
+
+/// Puts a new picture in a texture. A new texture for each would not reach the GPU in time.
+pub fn repaint(
+    texture: &mut Option<egui::TextureHandle>,
+    context: &egui::Context,
+    image: egui::ColorImage,
+) -> egui::TextureId {
+    let texture = texture.get_or_insert_with(|| {
+        context.load_texture("picture", egui::ColorImage::example(), default())
+    });
+    texture.set(image, default());
+    texture.id()
+}

@@ -9,7 +9,7 @@ use bevy_egui::egui::{self, Color32, PointerButton, Pos2, Slider};
 use bevy_overlap::hologram::{Camera, Engraving};
 
 use crate::Tab;
-use crate::common::theme;
+use crate::common::{repaint, theme};
 use crate::project::Built;
 use crate::worker::Worker;
 
@@ -26,7 +26,8 @@ pub struct Plate {
     sweeping: bool,
     asked: Option<Request>,
     painter: Worker<(egui::ColorImage, Camera, Tab)>,
-    shown: Option<(egui::TextureHandle, Camera, Tab)>,
+    texture: Option<egui::TextureHandle>,
+    shown: Option<(egui::TextureId, Camera, Tab)>,
 }
 
 impl Default for Plate {
@@ -37,6 +38,7 @@ impl Default for Plate {
             sweeping: true,
             asked: None,
             painter: default(),
+            texture: None,
             shown: None,
         }
     }
@@ -80,7 +82,7 @@ impl Plate {
             let turn = if tab == Tab::SideBySide { DVec2::ZERO } else { camera.eye };
             draw_plate(
                 &painter,
-                texture.id(),
+                *texture,
                 egui::Rect::from_center_size(room.center(), size * copies),
                 turn,
             );
@@ -125,7 +127,7 @@ impl Plate {
 
     fn refresh(&mut self, context: &egui::Context, built: &Arc<Built>, view: (Camera, Tab, u32)) {
         if let Some((image, camera, tab)) = self.painter.poll() {
-            self.shown = Some((context.load_texture("plate", image, default()), camera, tab));
+            self.shown = Some((repaint(&mut self.texture, context, image), camera, tab));
         }
         let is_asked = self
             .asked

@@ -136,56 +136,24 @@ impl<V: Dimension> Stage<'_, V> {
             let Some(placed) = self.placed(index) else { continue };
             let color = body_color(index, desk.pair, twin.is_overlapping);
             let fill = color.gamma_multiply(if twin.is_overlapping { 0.34 } else { 0.14 });
-            let outlines = match placed.half_space_normal().map(Vector::resize::<Vec2>) {
-                Some(normal) => {
-                    let (origin, far) =
-                        (placed.pose.translation().resize::<Vec2>(), 20.0 * self.view.height);
-                    vec![
-                        [vec2(0.0, -far), vec2(0.0, far), vec2(-far, far), vec2(-far, -far)]
-                            .map(|corner| (origin + normal.rotate(corner)).resize())
-                            .to_vec(),
-                    ]
-                }
-                None => placed.outlines(),
-            };
-            let pieces: Vec<Vec<Pos2>> = outlines
-                .iter()
-                .map(|outline| outline.iter().map(|&point| self.at(point)).collect())
-                .collect();
-            // An edge that two pieces share is a seam inside the shape.
-            let edges = || {
-                pieces.iter().flat_map(|piece| {
-                    piece
-                        .iter()
-                        .copied()
-                        .zip(piece.iter().copied().cycle().skip(1))
-                        .filter(|_| piece.len() > 2)
-                })
-            };
-            let key = |(a, b): (Pos2, Pos2)| [a.x, a.y, b.x, b.y].map(f32::to_bits);
-            let all: std::collections::HashSet<_> = edges().map(key).collect();
+            let (mut outlines, mut edges) = (placed.outlines(), placed.wireframe());
+            if let Some(normal) = placed.half_space_normal().map(Vector::resize::<Vec2>) {
+                let (origin, far) =
+                    (placed.pose.translation().resize::<Vec2>(), 20.0 * self.view.height);
+                let corners = [vec2(0.0, -far), vec2(0.0, far), vec2(-far, far), vec2(-far, -far)];
+                let corners = corners.map(|corner| (origin + normal.rotate(corner)).resize());
+                (outlines, edges) = (vec![corners.into()], vec![[corners[0], corners[1]]]);
+            }
+            // One mesh with no feathering, so that the seams between pieces do not show.
             let mut mesh = egui::Mesh::default();
-            for piece in &pieces {
+            for outline in outlines {
                 let first = mesh.vertices.len() as u32;
-                piece.iter().for_each(|&corner| mesh.colored_vertex(corner, fill));
-                (2..piece.len() as u32).for_each(|corner| {
-                    mesh.add_triangle(first, first + corner - 1, first + corner)
-                });
-                if let [a, b] = piece[..] {
-                    self.painter.line_segment([a, b], (2.0, color));
-                }
+                outline.iter().for_each(|&corner| mesh.colored_vertex(self.at(corner), fill));
+                (first + 2..first + outline.len() as u32)
+                    .for_each(|corner| mesh.add_triangle(first, corner - 1, corner));
             }
             self.painter.add(mesh);
-            for (a, b) in edges() {
-                self.painter.line_segment(
-                    [a, b],
-                    if all.contains(&key((b, a))) {
-                        (1.0, color.gamma_multiply(0.08))
-                    } else {
-                        (1.8, color)
-                    },
-                );
-            }
+            edges.into_iter().for_each(|edge| self.line(edge, 1.8, color));
         }
     }
 

@@ -8,7 +8,7 @@ use bevy_overlap::prelude::*;
 use egui_plot::{Line, Plot, PlotPoints};
 
 use crate::Desk;
-use crate::common::theme;
+use crate::common::{repaint, theme};
 
 #[derive(Resource)]
 pub struct Stress {
@@ -120,8 +120,8 @@ impl Stress {
                 .filter(|pixel| (pixel.as_vec2() + 0.5).distance(center) <= radius)
                 .for_each(|pixel| image[(pixel.x as usize, pixel.y as usize)] = color);
         }
-        let texture = self.texture.insert(ui.ctx().load_texture("crowd", image, default()));
-        egui::Image::from_texture(&*texture).paint_at(
+        let texture = repaint(&mut self.texture, ui.ctx(), image);
+        egui::Image::from_texture((texture, egui::Vec2::splat(side))).paint_at(
             ui,
             egui::Rect::from_center_size(room.center(), egui::Vec2::splat(side.floor())),
         );

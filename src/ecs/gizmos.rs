@@ -40,26 +40,22 @@ impl Plugin for OverlapGizmosPlugin {
     }
 }
 
-/// The faces of a sharp polytope that has few enough to find each frame.
-fn faces<V: Vector>(Placed { shape, pose }: Placed<V>) -> Option<Vec<Vec<V>>> {
-    let corners = shape
-        .vertices()
-        .filter(|corners| V::DIM == 3 && shape.radius() == 0.0 && corners.len() <= 256)?;
-    if corners.len() <= 3 {
-        return Some(vec![
-            corners.into_iter().map(|corner| pose.transform_point(corner)).collect(),
-        ]);
-    }
+/// Silhouettes miss some edges of a sharp 3D hull, so its faces are found if they are few.
+fn hull_edges<V: Vector>(Placed { shape, pose }: Placed<V>) -> Option<Vec<[V; 2]>> {
+    let corners =
+        shape.vertices().filter(|corners| shape.radius() == 0.0 && corners.len() <= 256)?;
+    let corner = |point: Vec3A| pose.transform_point(Vec3::from(point).resize());
     let corners: Vec<Vec3A> =
         corners.into_iter().map(|corner| corner.resize::<Vec3>().into()).collect();
+    if let [a, b, c] = corners[..] {
+        return Some([[a, b], [b, c], [c, a]].map(|edge| edge.map(corner)).into());
+    }
     let hull = ConvexHull3d::try_from_points(&corners, ConvexHull3dSettings::default()).ok()?;
-    let corner = |&index: &u16| {
-        pose.transform_point(Vec3::from(hull.vertices()[usize::from(index)]).resize())
-    };
+    let faces = hull.faces().iter().map(|face| face.vertex_indices(hull.indices()));
+    let edges = faces.flat_map(|face| face.iter().zip(face.iter().cycle().skip(1)));
     Some(
-        hull.faces()
-            .iter()
-            .map(|face| face.vertex_indices(hull.indices()).iter().map(corner).collect())
+        edges
+            .map(|(&a, &b)| [a, b].map(|index| corner(hull.vertices()[usize::from(index)])))
             .collect(),
     )
 }
@@ -77,11 +73,15 @@ fn draw<V: Dimension>(
     for body in space.bodies() {
         let color =
             if overlapping.contains(&body.entity) { style.overlapping } else { style.apart };
-        body.placed().for_each_piece(|piece| {
-            for points in faces(piece).unwrap_or_else(|| piece.outlines()) {
-                gizmos.lineloop(points.into_iter().map(Vector::resize::<Vec3>), color);
-            }
-        });
+        let mut draw = |lines: Vec<[V; 2]>| {
+            lines.into_iter().for_each(|[a, b]| gizmos.line(a.resize(), b.resize(), color))
+        };
+        match V::DIM {
+            2 => draw(body.placed().wireframe()),
+            _ => body.placed().for_each_piece(|piece| {
+                draw(hull_edges(piece).unwrap_or_else(|| piece.wireframe()))
+            }),
+        }
         if let Some(normal) = body.placed().half_space_normal().map(Vector::resize::<Vec3>) {
             // A patch of the plane, which in 2D is seen edge on.
             let origin = body.pose.translation().resize::<Vec3>();

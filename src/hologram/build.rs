@@ -51,9 +51,9 @@ pub enum Removal {
     Clearance,
 }
 
-impl Cut<'_> {
+impl<'a> Cut<'a> {
     /// Its curves, in the direction of cutting.
-    pub fn beziers(&self) -> impl Iterator<Item = Bezier> + use<'_> {
+    pub fn beziers(self) -> impl Iterator<Item = Bezier> + use<'a> {
         let last = self.knots.len() - 1;
         let knot = move |index: usize| self.knots[if self.reversed { last - index } else { index }];
         (0..last).map(move |index| bezier(knot(index), knot(index + 1)))

@@ -169,3 +169,47 @@ fn the_box_pruning_scene_has_its_known_pairs() {
     }
     assert_eq!(app.frame().len(), 11_811);
 }
+
+/// Linux tells a process its own resident size.
+#[test]
+#[cfg(target_os = "linux")]
+#[ignore = "takes minutes, and must have the process to itself"]
+fn memory_stays_flat_over_a_million_frames() {
+    let resident_pages = || -> usize {
+        std::fs::read_to_string("/proc/self/statm")
+            .unwrap()
+            .split(' ')
+            .nth(1)
+            .unwrap()
+            .parse()
+            .unwrap()
+    };
+    let (mut app, rng, mut alive, mut open) =
+        (TestApp::new(), &mut Rng::with_seed(1), Vec::new(), 0_i64);
+    app.insert_resource(bevy::time::TimeUpdateStrategy::FixedTimesteps(1));
+    let mut run = |frames| {
+        for _ in 0..frames {
+            let place = Transform::from_translation(in_cube(rng, 3.0));
+            alive.push(app.spawn((
+                Collider3d::from(Kind::random(rng, 1.0, false).shape()),
+                place,
+                Swept,
+            )));
+            let chosen = rng.usize(..alive.len());
+            app.transform(alive[chosen]).translation = in_cube(rng, 3.0);
+            if alive.len() > 50 {
+                app.entity(alive.swap_remove(rng.usize(..50))).despawn();
+            }
+            open += app
+                .frame()
+                .iter()
+                .map(|event| if matches!(event, Heard::Start(_)) { 1 } else { -1 })
+                .sum::<i64>();
+        }
+        resident_pages()
+    };
+    let (warm, after) = (run(50_000), run(950_000));
+    println!("{warm} pages, and then {after}");
+    assert!(after <= warm + 256, "it grew from {warm} to {after} pages");
+    assert_eq!(open as usize, app.ask(|collisions: Collisions3d| collisions.len()));
+}

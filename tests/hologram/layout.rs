@@ -78,6 +78,20 @@ fn each_way_of_sampling_keeps_to_its_features_and_its_spacing() {
 }
 
 #[test]
+fn a_thin_sheet_keeps_its_points_on_the_front() {
+    for turn in ["10,20,0", "10,200,0"] {
+        let seen = |thickness, sample| {
+            build(&block(1.0, 1.0, thickness), &format!("size=40 rotate={turn} sample={sample}"))
+                .report()
+                .cut_mm
+        };
+        for sample in ["edges", "surface"] {
+            assert!(seen(0.005, sample) > 0.85 * seen(1e-7, sample), "{sample} at {turn}");
+        }
+    }
+}
+
+#[test]
 fn a_smooth_model_is_shaded_from_the_upper_left() {
     let ball = build(&Model::from_mesh("ball", &Sphere::new(1.0).into()).unwrap(), "");
     let to_model = ball.model_to_plate().inverse();

@@ -1,5 +1,6 @@
 //! Lines that show a shape, traced through its support function.
 
+use bevy::platform::collections::HashSet;
 use glam::Vec2;
 
 use super::Placed;
@@ -33,6 +34,21 @@ impl<V: Vector> Placed<'_, V> {
         });
         outlines.retain(|_| self.half_space_normal().is_none());
         outlines
+    }
+
+    /// The lines of the [`outlines`](Self::outlines). In 2D, the seams between pieces are left out.
+    pub fn wireframe(self) -> Vec<[V; 2]> {
+        let (outlines, mut lines) = (self.outlines(), Vec::new());
+        for outline in &outlines {
+            let sides = if outline.len() > 2 { outline.len() } else { 1 };
+            lines.extend((0..sides).map(|i| [outline[i], outline[(i + 1) % outline.len()]]));
+        }
+        if V::DIM == 2 && outlines.len() > 1 {
+            let key = |[a, b]: [V; 2]| [a[0], a[1], b[0], b[1]].map(f32::to_bits);
+            let all: HashSet<_> = lines.iter().copied().map(key).collect();
+            lines.retain(|&[a, b]| !all.contains(&key([b, a])));
+        }
+        lines
     }
 }
 

@@ -112,7 +112,8 @@ impl Edges {
     }
 }
 
-/// Joins `lines` end to end into runs, which stop at corners and junctions.
+/// Joins `lines` end to end into runs, which stop at corners and junctions. The nearest come first,
+/// so that the back rim of a thin sheet does not take the places of its front rim.
 pub(super) fn runs(lines: &[[u32; 2]], positions: &[Vec3]) -> Vec<Vec<Vec3>> {
     let mut links: Vec<[u32; 2]> = lines.iter().flat_map(|&[a, b]| [[a, b], [b, a]]).collect();
     links.sort_unstable();
@@ -142,7 +143,11 @@ pub(super) fn runs(lines: &[[u32; 2]], positions: &[Vec3]) -> Vec<Vec<Vec3>> {
         }
         Some(run).filter(|run| run.len() > 1)
     };
-    from_corners.into_iter().chain(others).filter_map(walk).collect()
+    let mut runs: Vec<Vec<Vec3>> =
+        from_corners.into_iter().chain(others).filter_map(walk).collect();
+    let nearest = |run: &[Vec3]| run.iter().map(|point| point.z).fold(f32::MIN, f32::max);
+    runs.sort_by(|a, b| nearest(b).total_cmp(&nearest(a)));
+    runs
 }
 
 pub(super) fn length(run: &[Vec3]) -> f32 {

@@ -3,6 +3,7 @@
 use glam::{DVec2, Mat3, Vec3};
 
 use super::Scatter;
+use crate::geometry::Shadow;
 use crate::hologram::progress::Progress;
 use crate::hologram::{HologramError, Model};
 
@@ -35,6 +36,26 @@ impl Faces<'_> {
         f64::from((b - a).cross(c - a).length() / (2.0 * self.spacing * self.spacing))
     }
 
+    /// The faces toward the viewer go first, so that the back of a thin wall does not take the
+    /// places of its front. A model that is wound inconsistently only loses that care.
+    fn front_and_back(&self) -> [Vec<[u32; 3]>; 2] {
+        let facing = |[a, b, c]: [Vec3; 3]| (b - a).truncate().perp_dot((c - a).truncate());
+        let middle = self.positions.iter().map(|position| position.z).collect::<Shadow>();
+        let under = |it: [Vec3; 3]| {
+            f64::from(facing(it) * (it[0].z + it[1].z + it[2].z - 1.5 * (middle.min + middle.max)))
+        };
+        let volume: f64 = self
+            .model
+            .triangles
+            .iter()
+            .map(|triangle| under(corners(self.positions, triangle)))
+            .sum();
+        let is_front = |triangle: &&[u32; 3]| {
+            (facing(corners(self.positions, triangle)) > 0.0) == (volume >= 0.0)
+        };
+        <[_; 2]>::from(self.model.triangles.iter().partition::<Vec<[u32; 3]>, _>(is_front))
+    }
+
     /// With the model's rotation for `shading`, the points thin out away from the light.
     pub fn scatter(
         &self,
@@ -42,39 +63,38 @@ impl Faces<'_> {
         scatter: &mut Scatter,
         progress: Progress,
     ) -> Result<(), HologramError> {
-        let (triangles, mut owed, mut sequence, mut offers) =
-            (&self.model.triangles, 0.5, DVec2::ZERO, 0_u32);
-        for (round, (index, triangle)) in
-            (0..ROUNDS).flat_map(|round| triangles.iter().enumerate().map(move |it| (round, it)))
-        {
+        let (mut sequence, mut offers, sides) = (DVec2::ZERO, 0_u32, self.front_and_back());
+        for (pass, triangles) in sides.iter().flat_map(|side| [side; ROUNDS]).enumerate() {
             // Each round starts elsewhere, or on a fine mesh all would pick the same triangles.
-            if index == 0 {
-                owed = (round as f64 + 0.5) / ROUNDS as f64;
-            }
-            let [a, b, c] = corners(self.positions, triangle);
-            owed += OFFERS * self.area_of([a, b, c]);
-            if owed < 1.0 {
-                continue;
-            }
-            let spread = shading.map_or(1.0, |turn| {
-                spread(
-                    turn * normal(&self.model.positions, triangle),
-                    normal(self.positions, triangle),
-                )
-            });
-            while owed >= 1.0 {
-                // Steps by the plastic number fill a square more evenly than chance does.
-                sequence = (sequence + DVec2::new(0.754_877_666_246_693, 0.569_840_290_998_053))
+            let mut owed = ((pass % ROUNDS) as f64 + 0.5) / ROUNDS as f64;
+            for triangle in triangles.iter() {
+                let [a, b, c] = corners(self.positions, triangle);
+                owed += OFFERS * self.area_of([a, b, c]);
+                if owed < 1.0 {
+                    continue;
+                }
+                let spread = shading.map_or(1.0, |turn| {
+                    spread(
+                        turn * normal(&self.model.positions, triangle),
+                        normal(self.positions, triangle),
+                    )
+                });
+                while owed >= 1.0 {
+                    // Steps by the plastic number fill a square more evenly than chance does.
+                    sequence = (sequence
+                        + DVec2::new(0.754_877_666_246_693, 0.569_840_290_998_053))
                     .map(|x| if x < 1.0 { x } else { x - 1.0 });
-                let folded =
-                    if sequence.element_sum() > 1.0 { 1.0 - sequence } else { sequence }.as_vec2();
-                scatter.offer(
-                    a + (b - a) * folded.x + (c - a) * folded.y,
-                    self.spacing * RADIUS * spread,
-                );
-                (owed, offers) = (owed - 1.0, offers + 1);
-                if offers % 8192 == 0 {
-                    progress.report(round * triangles.len() + index, ROUNDS * triangles.len())?;
+                    let folded =
+                        if sequence.element_sum() > 1.0 { 1.0 - sequence } else { sequence }
+                            .as_vec2();
+                    scatter.offer(
+                        a + (b - a) * folded.x + (c - a) * folded.y,
+                        self.spacing * RADIUS * spread,
+                    );
+                    (owed, offers) = (owed - 1.0, offers + 1);
+                    if offers % 8192 == 0 {
+                        progress.report(pass, 2 * ROUNDS)?;
+                    }
                 }
             }
         }
