@@ -1,5 +1,6 @@
 //! What the sandbox and the studio share: a window, a theme, a camera and file dialogs.
 
+mod canvas;
 mod dialog;
 mod display;
 pub mod theme;
@@ -9,6 +10,7 @@ use bevy::core_pipeline::tonemapping::Tonemapping;
 use bevy::prelude::*;
 use bevy::window::WindowResizeConstraints;
 use bevy_egui::{EguiPlugin, egui};
+pub use canvas::Canvas;
 pub use dialog::Dialog;
 pub use view::View;
 
@@ -31,6 +33,8 @@ pub fn app(title: &str) -> App {
     .insert_resource(ClearColor(theme::in_bevy(theme::BACKDROP)))
     .insert_resource(GlobalAmbientLight { brightness: 350.0, ..default() })
     .init_resource::<View>()
+    .init_resource::<Canvas>()
+    .add_systems(Update, canvas::upload)
     .add_systems(PostUpdate, view::move_camera.before(TransformSystems::Propagate));
     let lamp = (
         DirectionalLight { illuminance: 2_500.0, ..default() },
@@ -51,17 +55,4 @@ pub fn root_ui(context: &egui::Context) -> egui::Ui {
         .layer_id(egui::LayerId::background())
         .max_rect(context.viewport_rect());
     egui::Ui::new(context.clone(), "root".into(), builder)
-}
-
-/// Puts a new picture in a texture. A new texture for each would not reach the GPU in time.
-pub fn repaint(
-    texture: &mut Option<egui::TextureHandle>,
-    context: &egui::Context,
-    image: egui::ColorImage,
-) -> egui::TextureId {
-    let texture = texture.get_or_insert_with(|| {
-        context.load_texture("picture", egui::ColorImage::example(), default())
-    });
-    texture.set(image, default());
-    texture.id()
 }

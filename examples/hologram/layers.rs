@@ -216,7 +216,7 @@ pub fn show(
         let plate = DVec2::from(report.settings.plate).as_vec2();
         (view.focus, view.height, view.angles) = (
             (plate / 2.0).extend(-plate.x / 12.0),
-            1.3 * plate.y.max(plate.x / 1.6),
+            1.18 * plate.y.max(plate.x / 1.6),
             vec2(0.5, -0.2),
         );
     }

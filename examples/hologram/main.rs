@@ -15,7 +15,7 @@ mod worker;
 
 use bevy::prelude::*;
 use bevy_egui::{EguiContexts, EguiPrimaryContextPass, egui};
-use common::{View, theme};
+use common::{Canvas, View, theme};
 use project::Project;
 
 #[derive(Resource, Clone, Copy, Default, PartialEq)]
@@ -67,7 +67,7 @@ fn show(
         ResMut<View>,
         ResMut<layers::Scrubber>,
     ),
-    (mut files, mut plate): (Local<files::Files>, Local<plate::Plate>),
+    (mut files, mut plate, mut canvas): (Local<files::Files>, Local<plate::Plate>, ResMut<Canvas>),
 ) -> Result {
     let ui = &mut common::root_ui(contexts.ctx_mut()?);
     egui::Panel::top("files").frame(theme::panel()).show(ui, |ui| files.show(ui, &mut project));
@@ -90,7 +90,7 @@ fn show(
     });
     let Some(built) = &project.built else { return Ok(()) };
     match *tab {
-        Tab::Plate | Tab::RedCyan | Tab::SideBySide => plate.show(ui, built, *tab),
+        Tab::Plate | Tab::RedCyan | Tab::SideBySide => plate.show(ui, &mut canvas, built, *tab),
         Tab::Grooves | Tab::Removed | Tab::Toolpath => {
             layers::show(ui, built, *tab, &mut view, &mut scrubber)
         }

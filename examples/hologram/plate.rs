@@ -9,7 +9,7 @@ use bevy_egui::egui::{self, Color32, PointerButton, Pos2, Slider};
 use bevy_overlap::hologram::{Camera, Engraving};
 
 use crate::Tab;
-use crate::common::{repaint, theme};
+use crate::common::{Canvas, theme};
 use crate::project::Built;
 use crate::worker::Worker;
 
@@ -26,8 +26,8 @@ pub struct Plate {
     sweeping: bool,
     asked: Option<Request>,
     painter: Worker<(egui::ColorImage, Camera, Tab)>,
-    texture: Option<egui::TextureHandle>,
-    shown: Option<(egui::TextureId, Camera, Tab)>,
+
+    shown: Option<(Camera, Tab)>,
 }
 
 impl Default for Plate {
@@ -38,14 +38,14 @@ impl Default for Plate {
             sweeping: true,
             asked: None,
             painter: default(),
-            texture: None,
+
             shown: None,
         }
     }
 }
 
 impl Plate {
-    pub fn show(&mut self, ui: &mut egui::Ui, built: &Arc<Built>, tab: Tab) {
+    pub fn show(&mut self, ui: &mut egui::Ui, canvas: &mut Canvas, built: &Arc<Built>, tab: Tab) {
         let settings = &built.hologram.report().settings;
         let design = Camera::new(settings);
         egui::Panel::right("light")
@@ -73,16 +73,15 @@ impl Plate {
         let size = plate * (room.size() / (plate * copies)).min_elem();
         let camera = Camera { eye: self.eye, light: design.light + self.lamp_offset, ..design };
         self.refresh(
-            ui.ctx(),
+            canvas,
             built,
             (camera, tab, ((size.max_elem() * ui.pixels_per_point()) as u32).min(1200)),
         );
-        if let Some((texture, camera, _)) = self.shown.as_ref().filter(|(.., shown)| *shown == tab)
-        {
+        if let Some((camera, _)) = self.shown.filter(|&(_, shown)| shown == tab) {
             let turn = if tab == Tab::SideBySide { DVec2::ZERO } else { camera.eye };
             draw_plate(
                 &painter,
-                *texture,
+                canvas.texture,
                 egui::Rect::from_center_size(room.center(), size * copies),
                 turn,
             );
@@ -125,9 +124,9 @@ impl Plate {
         );
     }
 
-    fn refresh(&mut self, context: &egui::Context, built: &Arc<Built>, view: (Camera, Tab, u32)) {
+    fn refresh(&mut self, canvas: &mut Canvas, built: &Arc<Built>, view: (Camera, Tab, u32)) {
         if let Some((image, camera, tab)) = self.painter.poll() {
-            self.shown = Some((repaint(&mut self.texture, context, image), camera, tab));
+            (canvas.next, self.shown) = (Some(image), Some((camera, tab)));
         }
         let is_asked = self
             .asked

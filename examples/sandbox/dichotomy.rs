@@ -105,10 +105,12 @@ impl Dichotomy {
             [middle - 0.5, middle + 0.5]
         };
 
-        theme::heading(ui, "P(t), the projection round the outline");
+        theme::heading(ui, "The projection round the outline");
         Plot::new("projection")
             .height(230.0)
             .x_axis_label("t")
+            .y_axis_label("P(t)")
+            .grid_color(theme::LINE)
             .allow_drag(false)
             .allow_zoom(false)
             .allow_scroll(false)

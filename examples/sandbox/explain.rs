@@ -110,7 +110,7 @@ fn verdict<V: Dimension>(
     );
     stage.line([closest.on_a, closest.on_b], 2.0, theme::GREEN);
     [closest.on_a, closest.on_b].into_iter().for_each(|point| stage.dot(point, theme::GREEN));
-    Some(("Widest gap", closest.normal))
+    Some(("Shortest way", closest.normal))
 }
 
 fn box_of_overlap<V: Dimension>(ui: &mut egui::Ui, stage: &Stage<V>, boxes: [Aabb<V>; 2]) {

@@ -22,7 +22,7 @@ use bevy::diagnostic::DiagnosticsStore;
 use bevy::prelude::*;
 use bevy_egui::{EguiContexts, EguiPrimaryContextPass, egui};
 use bevy_overlap::prelude::*;
-use common::{View, theme};
+use common::{Canvas, View, theme};
 use mirror::Mirror;
 use scene::{Scene, Space};
 use stage::Stage;
@@ -83,7 +83,12 @@ fn drift(time: Res<Time>, desk: Res<Desk>, mut scene: ResMut<Scene>) {
 
 fn show(
     mut contexts: EguiContexts,
-    (mut scene, mut desk, mut view): (ResMut<Scene>, ResMut<Desk>, ResMut<View>),
+    (mut scene, mut desk, mut view, mut canvas): (
+        ResMut<Scene>,
+        ResMut<Desk>,
+        ResMut<View>,
+        ResMut<Canvas>,
+    ),
     (mut toolbar, mut stress, mut log): (
         Local<toolbar::Toolbar>,
         ResMut<stress::Stress>,
@@ -98,7 +103,7 @@ fn show(
         .frame(theme::panel())
         .show(ui, |ui| toolbar.show(ui, &mut scene, &mut desk, &mut view, &mut stress));
     if stress.is_on {
-        stress.show(ui, &diagnostics, &crowd);
+        stress.show(ui, &mut canvas, &diagnostics, &crowd);
         return Ok(());
     }
     let side =

@@ -8,18 +8,17 @@ use bevy_overlap::prelude::*;
 use egui_plot::{Line, Plot, PlotPoints};
 
 use crate::Desk;
-use crate::common::{repaint, theme};
+use crate::common::{Canvas, theme};
 
 #[derive(Resource)]
 pub struct Stress {
     pub is_on: bool,
     count: usize,
-    texture: Option<egui::TextureHandle>,
 }
 
 impl Default for Stress {
     fn default() -> Self {
-        Self { is_on: false, count: 10_000, texture: None }
+        Self { is_on: false, count: 10_000 }
     }
 }
 
@@ -81,7 +80,13 @@ pub fn wander(
 }
 
 impl Stress {
-    pub fn show(&mut self, ui: &mut egui::Ui, diagnostics: &DiagnosticsStore, crowd: &Crowd) {
+    pub fn show(
+        &mut self,
+        ui: &mut egui::Ui,
+        canvas: &mut Canvas,
+        diagnostics: &DiagnosticsStore,
+        crowd: &Crowd,
+    ) {
         egui::Panel::right("figures").frame(theme::panel()).resizable(false).exact_size(420.0).show(ui, |ui| {
             theme::heading(ui, "Circles, boxes, capsules and pentagons");
             ui.add(egui::Slider::new(&mut self.count, 100..=100_000).logarithmic(true).text("bodies"));
@@ -120,8 +125,8 @@ impl Stress {
                 .filter(|pixel| (pixel.as_vec2() + 0.5).distance(center) <= radius)
                 .for_each(|pixel| image[(pixel.x as usize, pixel.y as usize)] = color);
         }
-        let texture = repaint(&mut self.texture, ui.ctx(), image);
-        egui::Image::from_texture((texture, egui::Vec2::splat(side))).paint_at(
+        canvas.next = Some(image);
+        egui::Image::from_texture((canvas.texture, egui::Vec2::splat(side))).paint_at(
             ui,
             egui::Rect::from_center_size(room.center(), egui::Vec2::splat(side.floor())),
         );
@@ -154,6 +159,8 @@ fn plot(
     Plot::new(title)
         .height(190.0)
         .include_y(0.0)
+        .show_grid([false, true])
+        .grid_color(theme::LINE)
         .show_axes([false, true])
         .allow_drag(false)
         .allow_zoom(false)
