@@ -42,34 +42,37 @@ impl Worker {
         &mut self,
         join: Join<V>,
         enough: usize,
-        (wanted, test): (&impl Fn([u32; 2]) -> bool, &impl Fn(PairKey) -> bool),
+        (glance, test): (&impl Fn([u32; 2]) -> [bool; 2], &impl Fn(PairKey) -> bool),
     ) {
         join.descend(&mut self.pairs, &mut self.spare, &mut self.candidates, enough);
         // Every key is written and only the kept ones counted, so no branch hangs on an answer. That
         // lets the first pass fetch many bodies from memory at once, ready for the second.
         let start = self.found.len();
         self.found.resize(start + self.candidates.len(), PairKey::default());
-        let (keys, mut count, mut kept) = (&mut self.found[start..], 0, 0);
-        for ids in self.candidates.drain(..) {
-            keys[count] = PairKey::new(ids);
-            count += usize::from(wanted(ids));
+        let (keys, mut kept, mut unsure) = (&mut self.found[start..], 0, 0);
+        for index in 0..self.candidates.len() {
+            let ids = self.candidates[index];
+            let [may, must] = glance(ids);
+            (keys[kept], self.candidates[unsure]) = (PairKey::new(ids), ids);
+            kept += usize::from(must);
+            unsure += usize::from(may & !must);
         }
-        for index in 0..count {
-            keys[kept] = keys[index];
-            kept += usize::from(test(keys[index]));
+        self.tested += kept + unsure;
+        for key in self.candidates.drain(..).take(unsure).map(PairKey::new) {
+            keys[kept] = key;
+            kept += usize::from(test(key));
         }
-        self.tested += count;
         self.found.truncate(start + kept);
     }
 }
 
 impl PairFinder {
-    /// Fills `found`, in no fixed order, with the pairs that are `wanted` and pass `test`. Returns
-    /// how many took the test.
+    /// Fills `found` with the overlapping pairs, in no fixed order. `glance` says whether a pair may
+    /// overlap and whether it must, and `test` settles the rest. Returns how many may.
     pub fn find<V: Vector>(
         &mut self,
         forest: &Forest<V>,
-        wanted: impl Fn([u32; 2]) -> bool + Sync,
+        glance: impl Fn([u32; 2]) -> [bool; 2] + Sync,
         test: impl Fn(PairKey) -> bool + Sync,
         found: &mut Vec<u64>,
     ) -> usize {
@@ -85,7 +88,7 @@ impl PairFinder {
         for (number, join) in (0..).map_while(join).enumerate() {
             let (worker, start) = (&mut self.workers[0], self.frontier.len());
             worker.pairs.extend(join.roots());
-            worker.descend(join, FRONTIER, (&wanted, &test));
+            worker.descend(join, FRONTIER, (&glance, &test));
             let size = worker.pairs.len().div_ceil(JOBS_PER_TREE).max(1);
             self.frontier.append(&mut worker.pairs);
             let end = self.frontier.len();
@@ -100,7 +103,7 @@ impl PairFinder {
             |worker, (number, part)| {
                 if let Some(join) = join(number) {
                     worker.pairs.extend_from_slice(&self.frontier[part]);
-                    worker.descend(join, usize::MAX, (&wanted, &test));
+                    worker.descend(join, usize::MAX, (&glance, &test));
                 }
             },
         );

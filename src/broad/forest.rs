@@ -5,8 +5,8 @@
 //! resting tree, which swallows any of about its own size (Bentley and Saxe, 1980). So there are
 //! only a few resting trees, and a large one is seldom touched.
 
-use crate::geometry::Vector;
 use crate::geometry::tree::{BoxTree, Groups, Item, Order, Probe};
+use crate::geometry::{Aabb, Vector};
 
 /// A box that moved twice within this many steps counts as moving for as many more. Then a body
 /// moved on a fixed timestep does not change trees between ticks.
@@ -25,18 +25,38 @@ enum Place {
     Resting { tier: u8, position: u32 },
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Arrival {
-    New,
-    Woken,
+/// All that is known of one id.
+#[derive(Clone, Copy)]
+pub(crate) struct Entry<V> {
+    item: Item<V>,
+    place: Place,
+    moved_at: u32,
+    /// The step at which a mover comes to rest.
+    rests_at: u32,
+}
+
+impl<V> Entry<V> {
+    /// Moves a box that is already among the movers, and says whether it was. This touches nothing
+    /// else, so threads can do it side by side.
+    #[inline(always)]
+    pub fn try_move(&mut self, item: Item<V>, step: Step) -> bool {
+        let is_moving = matches!(self.place, Place::Moving { .. });
+        if is_moving {
+            self.record(item, step.0, true);
+        }
+        is_moving
+    }
+
+    #[inline(always)]
+    fn record(&mut self, item: Item<V>, step: u32, was_present: bool) {
+        let restless = was_present && step.wrapping_sub(self.moved_at) <= PATIENCE;
+        (self.item, self.moved_at, self.rests_at) =
+            (item, step, step.wrapping_add(if restless { PATIENCE } else { 1 }));
+    }
 }
 
 #[derive(Clone, Copy)]
-struct Entry {
-    place: Place,
-    groups: Groups,
-    moved_at: u32,
-}
+pub(crate) struct Step(u32);
 
 struct Tier<V: Vector> {
     tree: BoxTree<V>,
@@ -45,10 +65,8 @@ struct Tier<V: Vector> {
 
 pub(crate) struct Forest<V: Vector> {
     /// By id.
-    entries: Vec<Entry>,
-    movers: Vec<Item<V>>,
-    /// For each mover, the step at which it comes to rest.
-    rests_at: Vec<u32>,
+    entries: Vec<Entry<V>>,
+    movers: Vec<u32>,
     moving: BoxTree<V>,
     /// Largest first.
     resting: Vec<Tier<V>>,
@@ -65,7 +83,6 @@ impl<V: Vector> Default for Forest<V> {
         Self {
             entries: Vec::new(),
             movers: Vec::new(),
-            rests_at: Vec::new(),
             moving: BoxTree::default(),
             resting: Vec::new(),
             step: 0,
@@ -78,38 +95,42 @@ impl<V: Vector> Default for Forest<V> {
 }
 
 impl<V: Vector> Forest<V> {
-    /// Adds or moves a box, and says whether it had been at rest.
-    #[inline(always)]
-    pub fn set(&mut self, item: Item<V>) -> bool {
-        let (index, arrival) = match self.entries.get(item.id as usize) {
-            Some(&Entry { place: Place::Moving { index }, .. }) => (index, None),
-            _ => self.add_mover(item),
-        };
-        let entry = &mut self.entries[item.id as usize];
-        let restless =
-            arrival != Some(Arrival::New) && self.step.wrapping_sub(entry.moved_at) <= PATIENCE;
-        (entry.groups, entry.moved_at) = (item.groups, self.step);
-        self.movers[index as usize] = item;
-        self.rests_at[index as usize] = self.step.wrapping_add(if restless { PATIENCE } else { 1 });
-        (self.moving_is_stale, self.changed_this_step) = (true, true);
-        arrival == Some(Arrival::Woken)
+    /// Makes room for the ids below `count`. They start absent.
+    pub fn grow(&mut self, count: usize) {
+        let item = Item { bounds: Aabb::empty(), groups: Groups::ALL };
+        self.entries.resize(
+            self.entries.len().max(count),
+            Entry { item, place: Place::Absent, moved_at: 0, rests_at: 0 },
+        );
     }
 
-    fn add_mover(&mut self, item: Item<V>) -> (u32, Option<Arrival>) {
-        let absent = Entry { place: Place::Absent, groups: item.groups, moved_at: 0 };
-        self.entries.resize(self.entries.len().max(item.id as usize + 1), absent);
-        let (index, woke) = (self.movers.len() as u32, self.remove(item.id));
-        self.entries[item.id as usize].place = Place::Moving { index };
-        self.movers.push(item);
-        self.rests_at.push(self.step);
+    /// The entries by id, for [`Entry::try_move`]. Follow any such move with [`Self::note_moves`].
+    pub fn entries_mut(&mut self) -> (&mut [Entry<V>], Step) {
+        (&mut self.entries, Step(self.step))
+    }
+
+    pub fn note_moves(&mut self) {
+        (self.moving_is_stale, self.changed_this_step) = (true, true);
+    }
+
+    /// Adds or moves a box, and says whether it had been at rest.
+    pub fn set(&mut self, id: u32, item: Item<V>) -> bool {
+        self.note_moves();
+        if self.entries[id as usize].try_move(item, Step(self.step)) {
+            return false;
+        }
+        let woke = self.remove(id);
+        let entry = &mut self.entries[id as usize];
+        entry.place = Place::Moving { index: self.movers.len() as u32 };
+        entry.record(item, self.step, woke);
+        self.movers.push(id);
         self.fresh_girth = None;
-        (index, Some(if woke { Arrival::Woken } else { Arrival::New }))
+        woke
     }
 
     /// Takes a box out, if it is in, and says whether it had been at rest.
     pub fn remove(&mut self, id: u32) -> bool {
-        let Some(entry) = self.entries.get_mut(id as usize) else { return false };
-        let place = std::mem::replace(&mut entry.place, Place::Absent);
+        let place = std::mem::replace(&mut self.entries[id as usize].place, Place::Absent);
         self.changed_this_step |= place != Place::Absent;
         match place {
             Place::Absent => false,
@@ -126,12 +147,11 @@ impl<V: Vector> Forest<V> {
         }
     }
 
-    fn take_mover(&mut self, index: u32) -> Item<V> {
+    fn take_mover(&mut self, index: u32) -> u32 {
         (self.moving_is_stale, self.fresh_girth) = (true, None);
-        self.rests_at.swap_remove(index as usize);
         let taken = self.movers.swap_remove(index as usize);
-        if let Some(swapped) = self.movers.get(index as usize) {
-            self.entries[swapped.id as usize].place = Place::Moving { index };
+        if let Some(&swapped) = self.movers.get(index as usize) {
+            self.entries[swapped as usize].place = Place::Moving { index };
         }
         taken
     }
@@ -141,23 +161,22 @@ impl<V: Vector> Forest<V> {
         if !std::mem::take(&mut self.moving_is_stale) {
             return;
         }
+        let item = |id: u32| &self.entries[id as usize].item;
         if self
             .fresh_girth
-            .is_none_or(|fresh| self.moving.rebuild(&self.movers, &self.order) > LOOSE * fresh)
+            .is_none_or(|fresh| self.moving.rebuild(item, &self.order) > LOOSE * fresh)
         {
-            self.order.sort(&self.movers);
-            self.fresh_girth = Some(self.moving.rebuild(&self.movers, &self.order));
+            self.order.sort(self.movers.iter().copied(), item);
+            self.fresh_girth = Some(self.moving.rebuild(item, &self.order));
         }
     }
 
     /// Lets boxes that have stopped come to rest, and says whether this step has anything to do.
     pub fn begin_step(&mut self) -> bool {
         let mut settling = Vec::new();
-        if self.rests_at.contains(&self.step) {
-            for index in (0..self.movers.len() as u32).rev() {
-                if self.rests_at[index as usize] == self.step {
-                    settling.push(self.take_mover(index));
-                }
+        for index in (0..self.movers.len()).rev() {
+            if self.entries[self.movers[index] as usize].rests_at == self.step {
+                settling.push(self.take_mover(index as u32));
             }
         }
         let has_work = self.changed_this_step || !settling.is_empty();
@@ -172,29 +191,25 @@ impl<V: Vector> Forest<V> {
         (self.step, self.changed_this_step) = (self.step.wrapping_add(1), false);
     }
 
-    /// Builds `items` into a resting tree, along with any trees that are small or mostly removed.
-    fn settle(&mut self, mut items: Vec<Item<V>>) {
+    /// Builds `ids` into a resting tree, along with any trees that are small or mostly removed.
+    fn settle(&mut self, mut ids: Vec<u32>) {
         let hollow = |tier: &Tier<V>| 2 * tier.live < tier.tree.ids().len();
         while self.resting.iter().any(hollow)
-            || self.resting.last().is_some_and(|last| last.live < GROWTH * items.len())
+            || self.resting.last().is_some_and(|last| last.live < GROWTH * ids.len())
         {
-            let Some(Tier { tree, .. }) = self.resting.pop() else { break };
-            items.extend(tree.ids().iter().enumerate().filter_map(|(position, &id)| {
-                Some(Item {
-                    bounds: tree.get(position)?,
-                    groups: self.entries[id as usize].groups,
-                    id,
-                })
-            }));
+            ids.extend(self.resting.pop().iter().flat_map(|tier| tier.tree.live_ids()));
         }
-        if items.is_empty() {
+        if ids.is_empty() {
             return;
         }
-        let (tree, tier) = (BoxTree::of_items(&items), self.resting.len() as u8);
+        let (tree, tier) = (
+            BoxTree::of_items(ids.iter().copied(), |id| &self.entries[id as usize].item),
+            self.resting.len() as u8,
+        );
         for (&id, position) in tree.ids().iter().zip(0..) {
             self.entries[id as usize].place = Place::Resting { tier, position };
         }
-        self.resting.push(Tier { tree, live: items.len() });
+        self.resting.push(Tier { tree, live: ids.len() });
     }
 
     pub fn is_resting(&self, id: u32) -> bool {

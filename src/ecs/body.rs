@@ -72,8 +72,8 @@ impl<V: Dimension> Body<V> {
 
     /// What the broad phase knows of it.
     #[inline(always)]
-    pub fn item(&self, slot: u32) -> Item<V> {
-        Item { bounds: self.bounds(), groups: self.layers.groups(), id: slot }
+    pub fn item(&self) -> Item<V> {
+        Item { bounds: self.bounds(), groups: self.layers.groups() }
     }
 
     #[inline(always)]
@@ -93,19 +93,25 @@ impl<V: Dimension> Body<V> {
         if self.swept { bounds.union(&bounds.shifted(-self.motion)) } else { bounds }
     }
 
-    /// A test with no branches, which rules out pairs by their layers and bounding spheres.
+    /// A test with no branches, by layers and spheres: whether the two may meet, and whether they must.
     #[inline(always)]
-    pub fn may_meet(&self, other: &Self) -> bool {
-        self.layers.interacts_with(other.layers)
-            & (self.swept | other.swept | self.placed().is_within_reach(other.placed()))
+    pub fn glance(&self, other: &Self) -> [bool; 2] {
+        let (wanted, [may, must]) = (
+            self.layers.interacts_with(other.layers),
+            self.placed().spheres_overlap(other.placed()),
+        );
+        [wanted & (may | self.swept | other.swept), wanted & must]
     }
 
     /// Whether the two overlap now or met on the way. Moving out of a `known` overlap is not meeting.
     #[inline(always)]
     pub fn meets(&self, other: &Self, known: impl FnOnce() -> bool) -> bool {
-        self.placed().overlaps(other.placed())
-            | ((self.swept | other.swept)
-                && self.impact(other).is_some_and(|hit| hit.distance > 0.0 || !known()))
+        let overlap = self.placed().overlaps(other.placed());
+        if self.swept | other.swept {
+            overlap || self.impact(other).is_some_and(|hit| hit.distance > 0.0 || !known())
+        } else {
+            overlap
+        }
     }
 
     pub fn contact(&self, other: &Self) -> Option<Contact<V>> {

@@ -15,7 +15,7 @@ pub struct OverlapDiagnosticsPlugin;
 impl OverlapDiagnosticsPlugin {
     /// The number of colliders.
     pub const COLLIDERS: DiagnosticPath = DiagnosticPath::const_new("overlap/colliders");
-    /// The pairs with a moving member that took an exact test.
+    /// The pairs with a moving member whose layers matched and whose bounds overlapped.
     pub const CANDIDATE_PAIRS: DiagnosticPath =
         DiagnosticPath::const_new("overlap/candidate_pairs");
     /// The pairs that overlap.

@@ -1,11 +1,11 @@
 //! Applies a frame's moves to the bodies, on every thread when there are many.
 //!
-//! Moves are filed by slot into bins, and each bin has a run of the bodies to itself.
+//! Moves are filed by slot into bins, and each bin has a run of the bodies and their boxes to itself.
 
 use super::Dimension;
 use super::body::Body;
+use crate::broad::Forest;
 use crate::broad::threads::{self, MANY_MOVERS};
-use crate::geometry::tree::Item;
 
 const SLOTS_IN_BIN: usize = 512;
 
@@ -17,61 +17,65 @@ pub(super) struct Move {
     pub row: u32,
 }
 
-pub(super) struct Moves<V> {
-    pub bins: Vec<Bin<V>>,
+#[derive(Default)]
+pub(super) struct Moves {
+    bins: Vec<Bin>,
 }
 
+#[derive(Default)]
 #[repr(align(128))] // No two share a cache line.
-pub(super) struct Bin<V> {
+struct Bin {
     moves: Vec<Move>,
-    /// The new boxes of the ordinary bodies.
-    pub moved: Vec<Item<V>>,
-    /// The slots of the swept and the invalid, which need more than a new box.
-    pub unusual: Vec<u32>,
+    any_differed: bool,
 }
 
-impl<V> Default for Moves<V> {
-    fn default() -> Self {
-        Self { bins: Vec::new() }
-    }
-}
-
-impl<V: Dimension> Moves<V> {
+impl Moves {
     #[inline(always)]
     pub fn push(&mut self, change: Move) {
-        let bin = change.slot as usize / SLOTS_IN_BIN;
-        if bin >= self.bins.len() {
-            self.bins.resize_with(bin + 1, || Bin {
-                moves: Vec::new(),
-                moved: Vec::new(),
-                unusual: Vec::new(),
-            });
+        match self.bins.get_mut(change.slot as usize / SLOTS_IN_BIN) {
+            Some(bin) => bin.moves.push(change),
+            None => self.push_to_new_bin(change),
         }
-        self.bins[bin].moves.push(change);
     }
 
-    /// Moves the bodies, and leaves in each bin what the broad phase must be told.
-    pub fn apply(&mut self, bodies: &mut [Body<V>], tables: &[&[V::Global]]) {
+    #[cold]
+    fn push_to_new_bin(&mut self, change: Move) {
+        self.bins.resize_with(change.slot as usize / SLOTS_IN_BIN + 1, Bin::default);
+        self.push(change);
+    }
+
+    /// Moves the bodies, and the boxes of those that were moving already.
+    pub fn apply<V: Dimension>(
+        &mut self,
+        bodies: &mut [Body<V>],
+        forest: &mut Forest<V>,
+        tables: &[&[V::Global]],
+    ) {
         let (pool, count) =
             (threads::compute_pool(), self.bins.iter().map(|bin| bin.moves.len()).sum::<usize>());
         let mut workers = vec![(); if count >= MANY_MOVERS { pool.thread_num() + 1 } else { 1 }];
-        let jobs = self
-            .bins
-            .iter_mut()
-            .zip(bodies.chunks_mut(SLOTS_IN_BIN))
-            .filter(|(bin, _)| !bin.moves.is_empty());
-        threads::share(pool, &mut workers, jobs, |(), (bin, bodies)| {
-            for Move { slot, table, row } in bin.moves.drain(..) {
-                let body = &mut bodies[slot as usize % SLOTS_IN_BIN];
-                if !body.move_to(V::pose(&tables[table as usize][row as usize])) {
-                    continue;
-                }
-                if body.is_valid() & !body.swept {
-                    bin.moved.push(body.item(slot));
-                } else {
-                    bin.unusual.push(slot);
-                }
-            }
+        let (entries, step) = forest.entries_mut();
+        let runs = bodies.chunks_mut(SLOTS_IN_BIN).zip(entries.chunks_mut(SLOTS_IN_BIN));
+        let jobs = self.bins.iter_mut().zip(runs).filter(|(bin, _)| !bin.moves.is_empty());
+        threads::share(pool, &mut workers, jobs, |(), (bin, (bodies, entries))| {
+            bin.moves.retain(|&Move { slot, table, row }| {
+                let (body, entry) = (
+                    &mut bodies[slot as usize % SLOTS_IN_BIN],
+                    &mut entries[slot as usize % SLOTS_IN_BIN],
+                );
+                let differs = body.move_to(V::pose(&tables[table as usize][row as usize]));
+                bin.any_differed |= differs;
+                differs && !(body.is_valid() && !body.swept && entry.try_move(body.item(), step))
+            });
         });
+        if self.bins.iter_mut().fold(false, |any, bin| any | std::mem::take(&mut bin.any_differed))
+        {
+            forest.note_moves();
+        }
+    }
+
+    /// The slots that need more than [`Self::apply`] did: the woken, the swept and the invalid.
+    pub fn take_unfinished(&mut self) -> impl Iterator<Item = u32> {
+        self.bins.iter_mut().flat_map(|bin| bin.moves.drain(..)).map(|change| change.slot)
     }
 }

@@ -9,7 +9,7 @@ use super::events::Outbox;
 use super::moves::Moves;
 use super::{Dimension, SpatialQueryFilter};
 use crate::broad::{Forest, PairFinder, PairKey, PairSet};
-use crate::geometry::tree::{Item, Probe};
+use crate::geometry::tree::Probe;
 
 const NO_SLOT: u32 = u32::MAX;
 
@@ -85,12 +85,9 @@ impl<V: Dimension> Space<V> {
         self.commit(slot);
     }
 
-    pub fn apply(&mut self, moves: &mut Moves<V>, tables: &[&[V::Global]]) {
-        moves.apply(&mut self.bodies, tables);
-        for bin in &mut moves.bins {
-            bin.moved.drain(..).for_each(|item| self.set(item));
-            bin.unusual.drain(..).for_each(|slot| self.commit(slot));
-        }
+    pub fn apply(&mut self, moves: &mut Moves, tables: &[&[V::Global]]) {
+        moves.apply(&mut self.bodies, &mut self.forest, tables);
+        moves.take_unfinished().for_each(|slot| self.commit(slot));
     }
 
     fn insert(&mut self, entity: Entity) -> u32 {
@@ -99,6 +96,7 @@ impl<V: Dimension> Space<V> {
             Some(body) => *body = Body::new(entity),
             None => self.bodies.push(Body::new(entity)),
         }
+        self.forest.grow(self.bodies.len());
         let index = entity.index_u32() as usize;
         self.slots.resize(self.slots.len().max(index + 1), NO_SLOT);
         self.slots[index] = slot;
@@ -121,22 +119,16 @@ impl<V: Dimension> Space<V> {
         if body.motion != V::ZERO && !std::mem::replace(&mut body.in_flight, true) {
             self.in_flight.push(slot);
         }
-        if body.is_valid() {
-            let item = body.item(slot);
-            return self.set(item);
-        }
-        if !std::mem::replace(&mut body.reported, true) {
+        if !body.is_valid() && !std::mem::replace(&mut body.reported, true) {
             self.newly_invalid.push(body.entity);
         }
-        if self.forest.remove(slot) {
+        let woke = if body.is_valid() {
+            self.forest.set(slot, body.item())
+        } else {
+            self.forest.remove(slot)
+        };
+        if woke {
             self.pairs.wake(slot);
-        }
-    }
-
-    #[inline(always)]
-    fn set(&mut self, item: Item<V>) {
-        if self.forest.set(item) {
-            self.pairs.wake(item.id);
         }
     }
 
@@ -160,7 +152,7 @@ impl<V: Dimension> Space<V> {
     pub fn step(&mut self, outbox: &mut Outbox, counts: &mut Counts) {
         let Self { bodies, forest, pairs, .. } = self;
         if forest.begin_step() {
-            let may_meet = |[a, b]: [u32; 2]| bodies[a as usize].may_meet(&bodies[b as usize]);
+            let glance = |[a, b]: [u32; 2]| bodies[a as usize].glance(&bodies[b as usize]);
             let overlaps = |key: PairKey| {
                 let [a, b] = key.ids();
                 if forest.moved_this_step(a) | forest.moved_this_step(b) {
@@ -169,7 +161,7 @@ impl<V: Dimension> Space<V> {
                     pairs.contains(key)
                 }
             };
-            counts.tested += self.finder.find(forest, may_meet, overlaps, &mut self.found);
+            counts.tested += self.finder.find(forest, glance, overlaps, &mut self.found);
             pairs.update(&mut self.found, |slot| forest.is_resting(slot));
             let entities = |key: &PairKey| key.ids().map(|slot| bodies[slot as usize].entity);
             outbox.ended.extend(pairs.ended.iter().map(entities));

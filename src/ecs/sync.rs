@@ -26,7 +26,7 @@ pub(super) fn sync<V: Dimension>(
     registry: Res<Registry>,
     ticks: SystemChangeTick,
     space: ResMut<Space<V>>,
-    mut moves: Local<Moves<V>>,
+    mut moves: Local<Moves>,
     mut invalid: MessageWriter<InvalidCollider>,
 ) -> Result {
     let space = space.into_inner();

@@ -211,6 +211,7 @@ fn bad_files_name_their_fault() {
             r#"<svg xmlns="http://www.w3.org/2000/svg"><text>Hi</text></svg>"#.into(),
             "text to paths",
         ),
+        ("a.svg", r#"<svg><path d="M0 0A1 2 0 0 1 4 1e60"/></svg>"#.into(), "coordinate 1e60"),
         ("a.step", "x".into(), "must end in .stl"),
     ];
     for (name, bytes, cause) in cases {

@@ -98,11 +98,16 @@ impl<V: Vector> Placed<'_, V> {
         self.any_pieces_overlap(other)
     }
 
-    /// Whether their bounding spheres overlap.
+    /// Whether the spheres round the two overlap, and whether the spheres within them do.
     #[inline(always)]
-    pub(crate) fn is_within_reach(self, other: Placed<V>) -> bool {
+    pub(crate) fn spheres_overlap(self, other: Placed<V>) -> [bool; 2] {
         let offset = other.pose.translation() - self.pose.translation();
-        offset.dot(offset) <= ((self.reach() + other.reach()) * REACH_MARGIN).powi(2)
+        let outer = (self.reach() + other.reach()) * REACH_MARGIN;
+        let inner = self.shape.inner_reach * self.pose.scale()
+            + other.shape.inner_reach * other.pose.scale()
+            - outer * (REACH_MARGIN - 1.0);
+        let is_round = self.pose.is_uniform() & other.pose.is_uniform();
+        [offset.dot(offset) <= outer * outer, is_round & (offset.dot(offset) < inner * inner.abs())]
     }
 
     #[inline(never)]

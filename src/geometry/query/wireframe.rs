@@ -56,7 +56,10 @@ impl<V: Vector> Placed<'_, V> {
 /// along its own normal, so a polygon's corners are found exactly.
 fn silhouette<V: Vector>(shape: &Shape<V>, [u, v]: [V; 2], tilt: V) -> Vec<V> {
     const MOST_POINTS: usize = 512;
-    if let Some(corners) = shape.vertices().filter(|_| V::DIM == 2 && shape.radius == 0.0) {
+    if V::DIM == 2
+        && shape.radius == 0.0
+        && let Some(corners) = shape.vertices()
+    {
         return corners;
     }
     let support = |direction: Vec2| shape.support(u * direction.x + v * direction.y + tilt);

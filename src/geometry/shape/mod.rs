@@ -29,10 +29,13 @@ pub struct Shape<V: Vector> {
     pub(super) radius: f32,
     /// No point of the shape is farther from its origin.
     pub(super) reach: f32,
+    /// The shape holds a ball of this radius round its origin. If negative, it is at most that far.
+    pub(super) inner_reach: f32,
 }
 
 impl<V: Vector> Shape<V> {
-    pub(crate) const POINT: Self = Self { core: Core::Point, radius: 0.0, reach: 0.0 };
+    pub(crate) const POINT: Self =
+        Self { core: Core::Point, radius: 0.0, reach: 0.0, inner_reach: 0.0 };
 
     /// A circle, a sphere, or the same in more dimensions.
     pub fn hypersphere(radius: f32) -> Result<Self, ShapeError> {
@@ -104,6 +107,7 @@ impl<V: Vector> Shape<V> {
             _ => Ok(Self {
                 radius: check_length("radius", self.radius + radius)?,
                 reach: self.reach + radius,
+                inner_reach: self.inner_reach + radius,
                 ..self
             }),
         }
@@ -135,7 +139,24 @@ impl<V: Vector> Shape<V> {
     }
 
     fn sharp(core: Core<V>, reach: f32) -> Self {
-        Self { core, radius: 0.0, reach }
+        let shape = Self { core, radius: 0.0, reach, inner_reach: -reach };
+        // Measured only where that is quick and exact.
+        if V::DIM > 3
+            || !matches!(
+                shape.core,
+                Core::Segment(_) | Core::Box(_) | Core::Hull(_) | Core::Frustum(_)
+            )
+        {
+            return shape;
+        }
+        let (origin, point) = (Pose::default(), Self::POINT);
+        let (placed, center) = (shape.at(&origin), point.at(&origin));
+        Self {
+            inner_reach: placed
+                .contact(center)
+                .map_or_else(|| -placed.distance(center), |contact| contact.depth),
+            ..shape
+        }
     }
 
     fn frustum(half_height: f32, bottom_radius: f32, top_radius: f32) -> Result<Self, ShapeError> {

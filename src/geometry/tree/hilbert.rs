@@ -13,14 +13,18 @@ use crate::geometry::{Aabb, Vector};
 const MAX_AXES: usize = 6;
 const BATCH: usize = 16;
 
-/// Sorts `order`, whose low halves index `items`. The high halves are overwritten with keys.
-pub(super) fn sort<V: Vector>(items: &[Item<V>], order: &mut [u64], spare: &mut Vec<u64>) {
+/// Sorts `order`, whose low halves are ids. The high halves are overwritten with keys.
+pub(super) fn sort<'a, V: Vector>(
+    item: impl Fn(u32) -> &'a Item<V> + Copy,
+    order: &mut [u64],
+    spare: &mut Vec<u64>,
+) {
     if order.len() <= LANES {
         return;
     }
-    let centers = order.iter().map(|&entry| doubled_center(items, entry)).collect();
+    let centers = order.iter().map(|&entry| doubled_center(item, entry)).collect();
     let Some(grid) = Grid::fit(centers, order.len()) else { return };
-    dispatch!(Level::new(), simd => grid.write_keys(simd, items, order));
+    dispatch!(Level::new(), simd => grid.write_keys(simd, item, order));
     radix_sort(order, spare, 32..32 + grid.bits * grid.axis_count as u32);
 
     // A run of two leaves' worth or more cannot slip between these probes.
@@ -36,15 +40,15 @@ pub(super) fn sort<V: Vector>(items: &[Item<V>], order: &mut [u64], spare: &mut 
         probe += order[probe..].iter().take_while(same).count();
         let crowd = &mut order[start..probe];
         if crowd.len() < total {
-            sort(items, crowd, spare);
+            sort(item, crowd, spare);
             crowd.iter_mut().for_each(|entry| *entry = key << 32 | *entry & u64::from(u32::MAX));
         }
     }
 }
 
 #[inline(always)]
-fn doubled_center<V: Vector>(items: &[Item<V>], entry: u64) -> V {
-    let bounds = &items[entry as u32 as usize].bounds;
+fn doubled_center<'a, V: Vector>(item: impl Fn(u32) -> &'a Item<V>, entry: u64) -> V {
+    let bounds = &item(entry as u32).bounds;
     bounds.min + bounds.max
 }
 
@@ -93,12 +97,17 @@ impl<V: Vector> Grid<V> {
 
     /// Skilling's transform ("Programming the Hilbert curve", 2004), on a batch at a time.
     #[inline(always)]
-    fn write_keys<S: Simd>(&self, simd: S, items: &[Item<V>], order: &mut [u64]) {
+    fn write_keys<'a, S: Simd>(
+        &self,
+        simd: S,
+        item: impl Fn(u32) -> &'a Item<V> + Copy,
+        order: &mut [u64],
+    ) {
         let zero = i32x16::splat(simd, 0);
         let mut centers = V::array(|_| [0.0; BATCH]);
         for batch in order.chunks_mut(BATCH) {
             for (lane, &entry) in (0..BATCH).zip(batch.iter()) {
-                let center = doubled_center(items, entry);
+                let center = doubled_center(item, entry);
                 (0..V::DIM).for_each(|axis| centers[axis][lane] = center[axis]);
             }
             let mut cells = [zero; MAX_AXES];

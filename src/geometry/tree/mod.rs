@@ -41,7 +41,6 @@ impl Groups {
 pub(crate) struct Item<V> {
     pub bounds: Aabb<V>,
     pub groups: Groups,
-    pub id: u32,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -114,53 +113,59 @@ impl<V: Vector> Default for BoxTree<V> {
 /// The order of a list of items along the curve, with the memory to find it again.
 #[derive(Default)]
 pub(crate) struct Order {
-    /// The low halves index the items.
+    /// The low halves are ids.
     entries: Vec<u64>,
     spare: Vec<u64>,
 }
 
 impl Order {
-    pub fn sort<V: Vector>(&mut self, items: &[Item<V>]) {
+    pub fn sort<'a, V: Vector>(
+        &mut self,
+        ids: impl Iterator<Item = u32>,
+        item: impl Fn(u32) -> &'a Item<V> + Copy,
+    ) {
         self.entries.clear();
-        self.entries.extend(0..items.len() as u64);
-        hilbert::sort(items, &mut self.entries, &mut self.spare);
+        self.entries.extend(ids.map(u64::from));
+        hilbert::sort(item, &mut self.entries, &mut self.spare);
     }
 }
 
 impl<V: Vector> BoxTree<V> {
     /// A tree whose ids are the positions of `boxes`.
     pub fn new(boxes: impl IntoIterator<Item = Aabb<V>>) -> Self {
-        let item = |(bounds, id)| Item { bounds, groups: Groups::ALL, id };
-        let items: Vec<_> = boxes.into_iter().zip(0..).map(item).collect();
-        Self::of_items(&items)
+        let items: Vec<_> =
+            boxes.into_iter().map(|bounds| Item { bounds, groups: Groups::ALL }).collect();
+        Self::of_items(0..items.len() as u32, |id| &items[id as usize])
     }
 
-    pub fn of_items(items: &[Item<V>]) -> Self {
+    pub fn of_items<'a>(
+        ids: impl Iterator<Item = u32>,
+        item: impl Fn(u32) -> &'a Item<V> + Copy,
+    ) -> Self {
         let (mut tree, mut order) = (Self::default(), Order::default());
-        order.sort(items);
-        tree.rebuild(items, &order);
+        order.sort(ids, item);
+        tree.rebuild(item, &order);
         tree
     }
 
     /// Any order of the items gives right answers, and a fresh one gives them soonest. Returns the
     /// leaves' total girth, which grows as an order goes stale.
-    pub fn rebuild(&mut self, items: &[Item<V>], order: &Order) -> f32 {
+    pub fn rebuild<'a>(&mut self, item: impl Fn(u32) -> &'a Item<V> + Copy, order: &Order) -> f32 {
         self.nodes.clear();
-        self.nodes.reserve(items.len() / (LANES - 1) + LANES);
+        self.nodes.reserve(order.entries.len() / (LANES - 1) + LANES);
         self.ids.clear();
-        self.ids.resize(items.len(), 0);
-        dispatch!(Level::new(), simd => self.pack(simd, items, &order.entries))
+        self.ids.extend(order.entries.iter().map(|&entry| entry as u32));
+        dispatch!(Level::new(), simd => self.pack(simd, item))
     }
 
     #[inline(always)]
-    fn pack<S: Simd>(&mut self, simd: S, items: &[Item<V>], order: &[u64]) -> f32 {
-        for (entries, ids) in order.chunks(LANES).zip(self.ids.chunks_mut(LANES)) {
-            let leaf = self.nodes.push_mut(Node::empty(self.nodes.len() * LANES));
-            for ((lane, &entry), id) in (0..LANES).zip(entries).zip(ids) {
-                let item = &items[entry as u32 as usize];
-                leaf.set(lane, &item.bounds, item.groups);
-                *id = item.id;
+    fn pack<'a, S: Simd>(&mut self, simd: S, item: impl Fn(u32) -> &'a Item<V>) -> f32 {
+        for ids in self.ids.chunks(LANES) {
+            let mut leaf = Node::empty(self.nodes.len() * LANES);
+            for (lane, &id) in (0..LANES).zip(ids) {
+                leaf.set(lane, &item(id).bounds, item(id).groups);
             }
+            self.nodes.push(leaf);
         }
         let (mut level, mut girth) = (0..self.nodes.len(), 0.0);
         while level.len() > 1 {
@@ -184,10 +189,12 @@ impl<V: Vector> BoxTree<V> {
         &self.ids
     }
 
-    /// The box at a position of [`Self::ids`], unless it was removed.
-    pub fn get(&self, position: usize) -> Option<Aabb<V>> {
-        let bounds = self.nodes[position / LANES].lane(position % LANES);
-        (bounds.min[0] <= bounds.max[0]).then_some(bounds)
+    pub fn live_ids(&self) -> impl Iterator<Item = u32> {
+        let lanes = self
+            .nodes
+            .iter()
+            .flat_map(|node| (0..LANES).map(move |lane| node.min[0][lane] <= node.max[0][lane]));
+        self.ids.iter().zip(lanes).filter_map(|(&id, is_live)| is_live.then_some(id))
     }
 
     /// Empties one lane. The boxes above it stay as large as they were.

@@ -12,6 +12,8 @@ use super::builder::Builder;
 use super::{Model, ModelError};
 use crate::geometry::Aabb;
 
+/// The largest number in a path.
+const LARGEST: f64 = 1e15;
 /// How far a chord may stray from a curve, as a share of the drawing's size.
 const FLATNESS: f32 = 5e-5;
 /// Paths are flattened at this size, whatever the file's units.
@@ -36,6 +38,22 @@ pub(in crate::hologram) fn svg_paths(
     };
     if xml.descendants().any(|node| node.has_tag_name("text") && has_letters(node)) {
         return Err(ModelError::Unsupported("live text: convert the text to paths".into()));
+    }
+    // An arc is split into more curves the larger it is, without end.
+    let sizes = xml
+        .descendants()
+        .flat_map(|node| ["d", "r", "rx", "ry"].map(|name| node.attribute(name)))
+        .flatten();
+    let lists =
+        sizes.flat_map(|value| value.split(|it: char| it.is_alphabetic() && !"eE".contains(it)));
+    if let Some(number) = lists
+        .flat_map(svgtypes::NumberListParser::from)
+        .flatten()
+        .find(|number| number.abs() > LARGEST)
+    {
+        return Err(ModelError::malformed("SVG")(format!(
+            "the coordinate {number:e} is beyond ±{LARGEST:e}"
+        )));
     }
     // Pictures are never opened.
     let image_href = usvg::ImageHrefResolver {
