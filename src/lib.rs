@@ -42,7 +42,7 @@ pub use ecs::*;
 pub mod prelude {
     pub use crate::ecs::*;
     pub use crate::geometry::{
-        Contact, ParametricCurve, Pose, Shape, ShapeError, ToShape, Unit, VecN,
+        Aabb, Contact, ParametricCurve, Pose, Shape, ShapeError, ToShape, Unit, VecN,
     };
 }
 

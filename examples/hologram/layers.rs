@@ -137,9 +137,10 @@ pub fn meshes(model: &Model, hologram: &Hologram) -> Vec<(Layer, Mesh)> {
         meshes.push((Layer::Chapter(end), Lines::of_route(hologram, start..end).mesh()));
     }
     if !model.triangles().is_empty() {
-        let on_plate = model.positions().iter().map(|position| {
-            hologram.model_to_plate().transform_point3(position.as_dvec3()).as_vec3()
-        });
+        let on_plate = model
+            .positions()
+            .iter()
+            .map(|position| hologram.model_to_plate().transform_point3(*position).as_vec3());
         let solid = Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::RENDER_WORLD)
             .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, on_plate.collect::<Vec<_>>())
             .with_inserted_indices(Indices::U32(model.triangles().concat()));

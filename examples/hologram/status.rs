@@ -63,6 +63,11 @@ pub fn show(ui: &mut egui::Ui, project: &Project) {
         }
         (_, Some(error), _) | (_, _, Some(Err(error))) => say(theme::RED, error),
         (_, _, Some(Ok(notice))) => say(theme::GREEN, notice),
+        _ if let Some(warning) =
+            project.current().and_then(|built| built.hologram.report().warnings.first()) =>
+        {
+            say(theme::ORANGE, warning)
+        }
         _ if project.current().is_some_and(|built| built.hologram.report().flattened) => {
             theme::hint(
                 ui,

@@ -212,6 +212,11 @@ impl<V: Vector> Forest<V> {
         self.resting.push(Tier { tree, live: ids.len() });
     }
 
+    /// The number of the step that is under way, or else of the next.
+    pub fn step(&self) -> u32 {
+        self.step
+    }
+
     pub fn is_resting(&self, id: u32) -> bool {
         matches!(self.entries[id as usize].place, Place::Resting { .. })
     }
@@ -230,6 +235,10 @@ impl<V: Vector> Forest<V> {
         number
             .checked_sub(1)
             .map_or(Some(&self.moving), |tier| self.resting.get(tier).map(|tier| &tier.tree))
+    }
+
+    pub fn bounds(&self) -> Aabb<V> {
+        self.resting.iter().fold(self.moving.bounds(), |all, tier| all.union(&tier.tree.bounds()))
     }
 
     /// [`BoxTree::search`], over every tree.

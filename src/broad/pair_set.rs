@@ -4,6 +4,7 @@
 //! at rest are set aside where no step looks, until a member wakes.
 
 use std::collections::BTreeSet;
+use std::sync::OnceLock;
 
 use crate::geometry::tree::radix_sort;
 
@@ -32,6 +33,8 @@ pub(crate) struct PairSet {
     active: Vec<u64>,
     /// Each pair both ways round, so that either member finds it.
     resting: BTreeSet<u64>,
+    /// The active pairs the other way round, sorted when first asked for.
+    reversed: OnceLock<Vec<u64>>,
     woken: Vec<u32>,
     spare: Vec<u64>,
     /// By the last update, in order.
@@ -53,6 +56,21 @@ impl PairSet {
         self.active.iter().chain(resting).map(|&key| PairKey(key))
     }
 
+    /// The other member of each pair that `id` is in.
+    pub fn partners(&self, id: u32) -> impl Iterator<Item = u32> {
+        let reversed = self.reversed.get_or_init(|| {
+            let mut keys: Vec<u64> = self.active.iter().map(|key| key.rotate_left(32)).collect();
+            sort(&mut keys, &mut Vec::new());
+            keys
+        });
+        let own = keys_of(id);
+        let active = [&self.active, reversed].map(|keys| {
+            &keys[keys.partition_point(|key| key < own.start())
+                ..keys.partition_point(|key| key <= own.end())]
+        });
+        active.into_iter().flatten().chain(self.resting.range(own)).map(|&key| key as u32)
+    }
+
     /// Notes that a resting box has moved or gone.
     pub fn wake(&mut self, id: u32) {
         self.woken.push(id);
@@ -60,6 +78,7 @@ impl PairSet {
 
     /// Takes `found` to be all the pairs with a moving member, and lists the changes.
     pub fn update(&mut self, found: &mut Vec<u64>, is_resting: impl Fn(u32) -> bool) {
+        self.reversed.take();
         self.recall_woken();
         sort(found, &mut self.spare);
         difference(&self.active, found, &mut self.ended, &mut self.started);
@@ -80,9 +99,8 @@ impl PairSet {
     fn recall_woken(&mut self) {
         let before = self.active.len();
         for id in self.woken.drain(..) {
-            let (first, start) = (u64::from(id) << 32, self.active.len());
-            self.active
-                .extend(self.resting.extract_if(first..=first | u64::from(u32::MAX), |_| true));
+            let start = self.active.len();
+            self.active.extend(self.resting.extract_if(keys_of(id), |_| true));
             for key in &mut self.active[start..] {
                 let reversed = key.rotate_left(32);
                 self.resting.remove(&reversed);
@@ -93,6 +111,10 @@ impl PairSet {
             sort(&mut self.active, &mut self.spare);
         }
     }
+}
+
+fn keys_of(id: u32) -> std::ops::RangeInclusive<u64> {
+    u64::from(id) << 32..=u64::from(id) << 32 | u64::from(u32::MAX)
 }
 
 fn sort(keys: &mut [u64], spare: &mut Vec<u64>) {

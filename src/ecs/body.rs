@@ -4,18 +4,17 @@ use bevy::prelude::*;
 
 use super::{Collider, CollisionLayers, Dimension};
 use crate::geometry::tree::Item;
-use crate::geometry::{Aabb, Contact, Hit, Placed, Pose, Shape, Unit, Vector};
+use crate::geometry::{Contact, Hit, Placed, Pose, Shape, Unit, Vector};
 
 pub(super) struct Body<V: Vector> {
     pub pose: Pose<V>,
     pub shape: Shape<V>,
     pub entity: Entity,
     pub layers: CollisionLayers,
-    /// How far a swept body has come since the last step.
-    pub motion: V,
-    pub swept: bool,
-    /// It is on the list of those whose motion must be forgotten.
-    pub in_flight: bool,
+    /// Only for a swept body.
+    pub flight: Option<Box<Flight<V>>>,
+    /// The number of the first step to see it.
+    pub first_step: u32,
     upright: bool,
     /// Its collider has no shape, so `shape` is a stand-in.
     inert: bool,
@@ -23,33 +22,55 @@ pub(super) struct Body<V: Vector> {
     pub reported: bool,
 }
 
+pub(super) struct Flight<V> {
+    /// How far it has come since the last step.
+    pub untested: V,
+    /// How far it came in the last step, which ended where the untested part begins.
+    pub path: V,
+    /// It is on the space's list of flights.
+    pub is_listed: bool,
+}
+
+/// Where two bodies first touched on their paths.
+struct Impact<V> {
+    /// How far through the step, from 0 to 1.
+    time: f32,
+    contact: Contact<V>,
+}
+
 impl<V: Dimension> Body<V> {
-    /// A body that is inert until it is given a shape and a pose.
-    pub fn new(entity: Entity) -> Self {
+    /// A body that is inert until it is updated.
+    pub fn new(entity: Entity, first_step: u32) -> Self {
+        let (pose, shape, layers) = (Pose::default(), Shape::POINT, CollisionLayers::default());
         Self {
-            pose: Pose::default(),
-            shape: Shape::POINT,
+            pose,
+            shape,
             entity,
-            layers: CollisionLayers::default(),
-            motion: V::ZERO,
-            swept: false,
-            in_flight: false,
+            layers,
+            flight: None,
+            first_step,
             upright: false,
             inert: true,
             reported: false,
         }
     }
 
-    /// Copies all but the pose.
-    pub fn describe(
+    pub fn update(
         &mut self,
         collider: &Collider<V>,
         layers: Option<&CollisionLayers>,
         swept: bool,
+        pose: Pose<V>,
     ) {
+        // Only a body that was there before has come from somewhere.
+        self.flight = self.flight.take().filter(|_| swept && !self.inert);
         self.inert = collider.shape().map(|shape| self.shape = shape.clone()).is_err();
-        (self.layers, self.swept, self.upright) =
-            (layers.copied().unwrap_or_default(), swept, collider.is_upright());
+        (self.layers, self.upright) = (layers.copied().unwrap_or_default(), collider.is_upright());
+        self.move_to(pose);
+        if swept && self.flight.is_none() {
+            self.flight =
+                Some(Box::new(Flight { untested: V::ZERO, path: V::ZERO, is_listed: false }));
+        }
     }
 
     /// Takes a new pose, and says whether it differs.
@@ -59,21 +80,27 @@ impl<V: Dimension> Body<V> {
         if self.upright {
             self.pose = self.pose.upright();
         }
-        if self.swept && old.is_valid() && self.pose.is_valid() {
-            self.motion = self.motion + (self.pose.translation() - old.translation());
+        if let Some(flight) = self.flight.as_mut().filter(|_| old.is_valid() && pose.is_valid()) {
+            flight.untested = flight.untested + (pose.translation() - old.translation());
         }
         old != self.pose
     }
 
-    pub fn teleport(&mut self, pose: Pose<V>) {
-        self.move_to(pose);
-        self.motion = V::ZERO;
+    /// Starts a swept body's next path afresh, from `start` or else from where it is.
+    pub fn launch_from(&mut self, start: Option<V>) {
+        if let Some(flight) = &mut self.flight {
+            let start = start.filter(|&start| Pose::from(start).is_valid() && self.pose.is_valid());
+            flight.untested = start.map_or(V::ZERO, |start| self.pose.translation() - start);
+        }
     }
 
-    /// What the broad phase knows of it.
+    /// What the broad phase knows of it: a box round everywhere that it has been in the step.
     #[inline(always)]
     pub fn item(&self) -> Item<V> {
-        Item { bounds: self.bounds(), groups: self.layers.groups() }
+        let here = self.placed().padded_bounds();
+        let bounds =
+            self.flight.as_ref().map_or(here, |flight| here.union(&here.shifted(-flight.path)));
+        Item { bounds, groups: self.layers.groups() }
     }
 
     #[inline(always)]
@@ -86,11 +113,9 @@ impl<V: Dimension> Body<V> {
         !self.inert & self.pose.is_valid()
     }
 
-    /// A box round everywhere it has been since the last step.
     #[inline(always)]
-    pub fn bounds(&self) -> Aabb<V> {
-        let bounds = self.placed().padded_bounds();
-        if self.swept { bounds.union(&bounds.shifted(-self.motion)) } else { bounds }
+    fn either_is_swept(&self, other: &Self) -> bool {
+        self.flight.is_some() | other.flight.is_some()
     }
 
     /// A test with no branches, by layers and spheres: whether the two may meet, and whether they must.
@@ -100,40 +125,60 @@ impl<V: Dimension> Body<V> {
             self.layers.interacts_with(other.layers),
             self.placed().spheres_overlap(other.placed()),
         );
-        [wanted & (may | self.swept | other.swept), wanted & must]
+        [wanted & (may | self.either_is_swept(other)), wanted & must]
     }
 
-    /// Whether the two overlap now or met on the way. Moving out of a `known` overlap is not meeting.
+    /// Whether the two overlap now or met on the way. Leaving an overlap is not meeting, unless the
+    /// swept body began there in this very `step`.
     #[inline(always)]
-    pub fn meets(&self, other: &Self, known: impl FnOnce() -> bool) -> bool {
+    pub fn meets(&self, other: &Self, step: u32) -> bool {
         let overlap = self.placed().overlaps(other.placed());
-        if self.swept | other.swept {
-            overlap || self.impact(other).is_some_and(|hit| hit.distance > 0.0 || !known())
-        } else {
-            overlap
+        if !self.either_is_swept(other) {
+            return overlap;
         }
+        let is_new =
+            [self, other].iter().any(|body| body.flight.is_some() && body.first_step == step);
+        overlap
+            || self.impacts(other).is_some_and(|[leaving, entering]| {
+                entering.is_some() || leaving.is_some() && is_new
+            })
+    }
+
+    /// How far through the step the two first touched. It is 1 for a pair that only overlaps now.
+    pub fn meeting_time(&self, other: &Self) -> f32 {
+        self.impacts(other).into_iter().flatten().flatten().next().map_or(1.0, |impact| impact.time)
     }
 
     pub fn contact(&self, other: &Self) -> Option<Contact<V>> {
-        let impact = self.impact(other);
-        let at_impact =
-            impact.map(|hit| Contact { normal: -hit.normal, depth: 0.0, point: hit.point });
-        match impact {
-            Some(hit) if hit.distance > 0.0 => at_impact,
-            _ => self.placed().contact(other.placed()).or(at_impact),
-        }
+        let [leaving, entering] =
+            self.impacts(other).unwrap_or_default().map(|impact| impact.map(|it| it.contact));
+        let now = || self.placed().contact(other.placed());
+        if leaving.is_some() { now().or(entering).or(leaving) } else { entering.or_else(now) }
     }
 
-    /// Where the two first touched along their paths.
+    /// An overlap at the start of the paths, and the first piece that they entered on the way.
     #[inline(never)]
-    fn impact(&self, other: &Self) -> Option<Hit<V>> {
-        let motion = self.motion - other.motion;
-        let (direction, length) = (Unit::new(motion)?, motion.length());
-        let (start, other_start) =
-            (self.pose.shifted(-self.motion), other.pose.shifted(-other.motion));
-        let hit =
-            self.shape.at(&start).cast_shape(direction, length, other.shape.at(&other_start))?;
-        let share = if hit.distance > 0.0 { hit.distance / length } else { 0.0 };
-        Some(Hit { point: hit.point + other.motion * share, ..hit })
+    fn impacts(&self, other: &Self) -> Option<[Option<Impact<V>>; 2]> {
+        let [(start, path), (other_start, other_path)] =
+            [self, other].map(|body| match &body.flight {
+                Some(flight) => (body.pose.shifted(-flight.untested - flight.path), flight.path),
+                None => (body.pose, V::ZERO),
+            });
+        let (direction, mut limit) = (Unit::new(path - other_path)?, (path - other_path).length());
+        let (length, mut impacts) = (limit, [None, None]);
+        self.shape.at(&start).for_each_hit(
+            (*direction, 0.0),
+            length,
+            other.shape.at(&other_start),
+            |Hit { distance, point, normal }| {
+                let time = if distance > 0.0 { distance / length } else { 0.0 };
+                let contact =
+                    Contact { normal: -normal, depth: 0.0, point: point + other_path * time };
+                impacts[usize::from(distance > 0.0)] = Some(Impact { time, contact });
+                limit = if distance > 0.0 { distance } else { limit };
+                limit
+            },
+        );
+        Some(impacts)
     }
 }

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::Dimension;
-use super::registry::{note_change, register_on_first_use};
+use super::registry::{note_change, note_launch, note_spawn};
 use crate::geometry::{
     ParametricCurve, Pose, Shape, ShapeError, Support, ToShape, Unit, tolerance,
 };
@@ -34,7 +34,7 @@ type Placement<V> = <V as Dimension>::Local;
 /// ```
 #[derive(Component, Reflect, Clone, Debug)]
 #[require(Placement<V>)]
-#[component(on_add = register_on_first_use::<V>, on_remove = note_change)]
+#[component(on_add = note_spawn::<V>, on_remove = note_change)]
 #[reflect(opaque, Component, Clone, Debug)]
 #[cfg_attr(feature = "serde", reflect(Serialize, Deserialize))]
 pub struct Collider<V: Dimension> {
@@ -158,10 +158,11 @@ impl<V: Dimension, P: ToShape<Vector = V>> From<P> for Collider<V> {
 
 /// Tests a collider along its whole path since the last step, so that it cannot tunnel.
 ///
-/// The path is straight and does not turn. Two swept colliders are tested against each other's
-/// motion too. To teleport one, insert `Swept` again in the same frame.
+/// The path is straight and does not turn. It begins where the entity's `Transform` was when this
+/// was inserted, so to teleport one, move it and insert `Swept` again. Two swept colliders are
+/// tested against each other's motion too. Hits start in the order that they happened.
 #[derive(Component, Reflect, Clone, Copy, Debug, Default)]
-#[component(on_insert = note_change, on_remove = note_change)]
+#[component(on_insert = note_launch, on_remove = note_change)]
 #[reflect(Component, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Swept;

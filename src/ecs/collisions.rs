@@ -3,8 +3,8 @@
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
+use super::Dimension;
 use super::space::SpaceRef;
-use super::{Dimension, SpatialQueryFilter};
 use crate::broad::PairKey;
 use crate::geometry::Contact;
 
@@ -54,7 +54,7 @@ impl<V: Dimension> Collisions<'_, '_, V> {
     }
 
     /// The depth, point and normal, from `a` toward `b`, of an overlapping pair. It is computed
-    /// on each call. A swept hit gives its contact at impact.
+    /// on each call, from the poses of the last sync. A swept hit gives its contact at impact.
     pub fn contact(&self, a: Entity, b: Entity) -> Option<Contact<V>> {
         let [a, b] = self.slots(a, b)?;
         // In the order that the step tested them, so that the two agree to the last bit.
@@ -63,14 +63,10 @@ impl<V: Dimension> Collisions<'_, '_, V> {
     }
 
     /// Everything that overlaps `entity`.
-    pub fn colliding_with(&self, entity: Entity) -> impl Iterator<Item = Entity> + use<V> {
-        let mut others = Vec::new();
-        if let Some(body) = self.space.slot(entity).map(|slot| self.space.body(slot)) {
-            self.space.search(&body.bounds(), 0.0, &SpatialQueryFilter::default(), |other, _| {
-                others.extend(self.contains(entity, other.entity).then_some(other.entity));
-            });
-        }
-        others.into_iter()
+    pub fn colliding_with(&self, entity: Entity) -> impl Iterator<Item = Entity> {
+        let partners =
+            self.space.slot(entity).into_iter().flat_map(|slot| self.space.pairs.partners(slot));
+        partners.map(|slot| self.space.body(slot).entity)
     }
 
     fn slots(&self, a: Entity, b: Entity) -> Option<[u32; 2]> {

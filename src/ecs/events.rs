@@ -75,6 +75,8 @@ fn send<E: Message + for<'a> Event<Trigger<'a>: Default>>(
         for &[a, b] in pairs.iter() {
             world.trigger(event(a, b));
             world.trigger(event(b, a));
+            // So that a bullet which its first hit despawns hears of no second.
+            world.flush();
         }
     }
     pairs.clear();

@@ -65,7 +65,10 @@ impl Moves {
                 );
                 let differs = body.move_to(V::pose(&tables[table as usize][row as usize]));
                 bin.any_differed |= differs;
-                differs && !(body.is_valid() && !body.swept && entry.try_move(body.item(), step))
+                differs
+                    && !(body.is_valid()
+                        && body.flight.is_none()
+                        && entry.try_move(body.item(), step))
             });
         });
         if self.bins.iter_mut().fold(false, |any, bin| any | std::mem::take(&mut bin.any_differed))

@@ -1,6 +1,5 @@
 //! Puts the stages in order.
 
-use bevy::ecs::entity_disabling::Disabled;
 use bevy::ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 use bevy::platform::time::Instant;
 use bevy::prelude::*;
@@ -10,7 +9,7 @@ use bevy::transform::systems::{
 
 use super::diagnostics::Counts;
 use super::events::Outbox;
-use super::registry::{Registry, Stages, register};
+use super::registry::{Registry, Stages, register, watch_disabling_components};
 use super::*;
 
 /// Finds overlapping colliders in every dimension, and sends their events.
@@ -44,13 +43,7 @@ impl Plugin for OverlapPlugin {
             .add_message::<CollisionEnd>()
             .add_message::<InvalidCollider>()
             .register_type::<(Collider2d, Collider3d, Collider4d, HyperPosition<Vec4>)>()
-            .register_type::<(CollisionLayers, Swept, CollisionStart, CollisionEnd)>()
-            .add_observer(|on: On<Add, Disabled>, mut registry: ResMut<Registry>| {
-                registry.changed.push(on.entity)
-            })
-            .add_observer(|on: On<Remove, Disabled>, mut registry: ResMut<Registry>| {
-                registry.changed.push(on.entity)
-            });
+            .register_type::<(CollisionLayers, Swept, CollisionStart, CollisionEnd)>();
         let world = app.world_mut();
         world.get_resource_or_init::<Registry>().is_watching = true;
         register::<Vec2>(world);
@@ -61,6 +54,11 @@ impl Plugin for OverlapPlugin {
         // ambiguous with every other. They read poses after propagation and write only their own.
         for schedule in [PostStartup.intern(), PostUpdate.intern()] {
             app.configure_sets(schedule, OverlapSystems.after(TransformSystems::Propagate));
+            let forget_spawns = |mut registry: ResMut<Registry>| registry.spawned_late = false;
+            app.add_systems(
+                schedule,
+                forget_spawns.before(TransformSystems::Propagate).ambiguous_with_all(),
+            );
             if schedule != self.schedule {
                 app.add_systems(
                     schedule,
@@ -100,6 +98,8 @@ pub fn sync_colliders(world: &mut World) -> Result {
 }
 
 fn propagate_transforms(world: &mut World) -> Result {
+    world.get_resource_mut::<Registry>().ok_or("OverlapPlugin has not been added")?.spawned_late =
+        false;
     world.run_system_cached(mark_dirty_trees)?;
     world.run_system_cached(propagate_parent_transforms)?;
     Ok(world.run_system_cached(sync_simple_transforms)?)
@@ -126,8 +126,14 @@ fn step(world: &mut World, mut outbox: Local<Outbox>) -> Result {
 }
 
 fn copy_changes(world: &mut World) -> Result {
+    if world.resource::<Registry>().spawned_late {
+        propagate_transforms(world)?;
+    }
     for_each_dimension(world, |world, stages| (stages.sync)(world))?;
-    world.resource_mut::<Registry>().changed.clear();
+    watch_disabling_components(world);
+    let mut registry = world.resource_mut::<Registry>();
+    registry.changed.clear();
+    registry.launched.clear();
     Ok(())
 }
 
@@ -135,10 +141,6 @@ fn for_each_dimension(
     world: &mut World,
     mut run: impl FnMut(&mut World, Stages) -> Result,
 ) -> Result {
-    let count = world
-        .get_resource::<Registry>()
-        .ok_or("OverlapPlugin has not been added")?
-        .dimensions
-        .len();
+    let count = world.resource::<Registry>().dimensions.len();
     (0..count).try_for_each(|index| run(world, world.resource::<Registry>().dimensions[index]))
 }

@@ -1,5 +1,7 @@
 //! The dimensions in use, and the changes that leave no change tick behind.
 
+use bevy::ecs::entity::EntityHashMap;
+use bevy::ecs::entity_disabling::DefaultQueryFilters;
 use bevy::ecs::lifecycle::HookContext;
 use bevy::ecs::world::DeferredWorld;
 use bevy::prelude::*;
@@ -15,8 +17,14 @@ pub(super) struct Registry {
     /// Entities that lost a component, or were disabled or enabled, since the last sync. Unlike
     /// `RemovedComponents`, this keeps however many frames pass between syncs.
     pub changed: Vec<Entity>,
-    /// The plugin is there to empty that list.
+    /// Entities given `Swept` since the last sync, with where their `Transform` put them then.
+    pub launched: EntityHashMap<Option<Vec3>>,
+    /// A collider was added since this frame's propagation began, so it may have no pose yet.
+    pub spawned_late: bool,
+    /// The plugin is there to empty those lists.
     pub is_watching: bool,
+    watches_transforms: bool,
+    disabling_components_watched: usize,
 }
 
 /// One dimension's work, with its type erased.
@@ -33,23 +41,68 @@ pub(super) fn register<V: Dimension>(world: &mut World) {
     }
     world.init_resource::<Space<V>>();
     world.get_resource_or_init::<Registry>().dimensions.push(Stages {
-        sync: |world| world.run_system_cached::<Result, _, _>(sync::sync::<V>)?,
+        sync: |world| Ok(world.run_system_cached(sync::sync::<V>)?),
         refresh: |world| world.resource_mut::<Space<V>>().refresh(),
         step: |world, outbox, counts| world.resource_mut::<Space<V>>().step(outbox, counts),
     });
 }
 
-/// A plugin cannot name every `VecN`, so each registers itself with its first collider.
-pub(super) fn register_on_first_use<V: Dimension>(mut world: DeferredWorld, _: HookContext) {
+pub(super) fn note_spawn<V: Dimension>(mut world: DeferredWorld, _: HookContext) {
+    if let Some(mut registry) = world.get_resource_mut::<Registry>() {
+        registry.spawned_late = true;
+    }
+    // A plugin cannot name every `VecN`, so each registers itself with its first collider.
     if !world.contains_resource::<Space<V>>() {
         world.commands().queue(register::<V>);
     }
 }
 
 pub(super) fn note_change(mut world: DeferredWorld, context: HookContext) {
-    if let Some(mut registry) = world.get_resource_mut::<Registry>()
-        && registry.is_watching
-    {
+    if let Some(mut registry) = world.get_resource_mut::<Registry>().filter(|it| it.is_watching) {
         registry.changed.push(context.entity);
+    }
+}
+
+/// A bullet may be spawned and moved before any sync sees it, so its start is noted at once.
+pub(super) fn note_launch(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
+    let start = world.get::<Transform>(entity).map(|transform| transform.translation);
+    let Some(mut registry) = world.get_resource_mut::<Registry>().filter(|it| it.is_watching)
+    else {
+        return;
+    };
+    registry.changed.push(entity);
+    registry.launched.insert(entity, start);
+    // Only an app that sweeps pays for this observer.
+    if !std::mem::replace(&mut registry.watches_transforms, true) {
+        world.commands().add_observer(|on: On<Insert, Transform>, mut world: DeferredWorld| {
+            let start = world.get::<Transform>(on.entity).map(|transform| transform.translation);
+            world
+                .resource_mut::<Registry>()
+                .launched
+                .entry(on.entity)
+                .and_modify(|old| *old = start);
+        });
+    }
+}
+
+/// Observes `Disabled`, and any component of the app's own that hides entities as it does.
+pub(super) fn watch_disabling_components(world: &mut World) {
+    let watched = world.resource::<Registry>().disabling_components_watched;
+    for component in
+        world.resource::<DefaultQueryFilters>().disabling_ids().skip(watched).collect::<Vec<_>>()
+    {
+        let disabled =
+            |on: On<Add>, mut registry: ResMut<Registry>| registry.changed.push(on.entity);
+        let enabled = |on: On<Remove>, mut world: DeferredWorld| {
+            world.resource_mut::<Registry>().changed.push(on.entity);
+            // Bevy does not propagate a move that was made while the entity was disabled.
+            world
+                .get_mut::<Transform>(on.entity)
+                .iter_mut()
+                .for_each(DetectChangesMut::set_changed);
+        };
+        world.spawn(Observer::new(disabled).with_component(component));
+        world.spawn(Observer::new(enabled).with_component(component));
+        world.resource_mut::<Registry>().disabling_components_watched += 1;
     }
 }

@@ -12,7 +12,7 @@ use super::{Collider, Dimension, SpatialQuery, SpatialQueryFilter};
 use crate::geometry::tree::Sweep;
 use crate::geometry::{Aabb, Gap, Hit, Placed, Pose, Shape, Unit, Vector};
 
-/// The default skin, as a share of the body's radius.
+/// The skin, as a share of half the diagonal of the body's box.
 const SKIN: f32 = 0.01;
 const MAX_SLIDES: usize = 8;
 const MAX_PUSHES: usize = 6;
@@ -46,7 +46,8 @@ impl<V: Dimension> SpatialQuery<'_, '_, V> {
     /// Moves `collider` from `pose` at `velocity` for `seconds`. It first climbs out of anything it
     /// is in, and then slides along whatever it meets. Exclude the body's own entity with `filter`.
     ///
-    /// The body keeps a skin of 1% of its radius from every surface.
+    /// The body keeps a skin of 0.5% of its box's diagonal from every surface. So it overlaps none,
+    /// and it is [`Slide::touches`] that tells of them, not a collision event.
     ///
     /// ```
     /// # use bevy::prelude::*;
@@ -75,9 +76,20 @@ impl<V: Dimension> SpatialQuery<'_, '_, V> {
                 16.0 * f32::EPSILON * (pose.translation().taxicab_length() + placed.reach());
             let skin = (SKIN * placed.bounds().size().length() / 2.0).max(rounding);
             let mut mover = Mover { space: &self.space, filter, shape: placed.shape, pose, skin };
-            mover.climb_out(&mut slide.touches);
-            mover.travel(&mut slide, seconds);
+            let mut surfaces = mover.climb_out();
             slide.position = mover.pose.translation();
+            for _ in 0..V::DIM {
+                surfaces = mover.squeeze(&surfaces).unwrap_or(surfaces);
+            }
+            let touch = |&(entity, gap): &(Entity, Gap<V>)| Touch {
+                entity,
+                point: gap.on_b(),
+                normal: -gap.normal,
+            };
+            slide.touches.extend(surfaces.iter().map(touch));
+            let start = mover.pose.translation();
+            mover.travel(&mut slide, seconds.max(0.0));
+            slide.position = mover.pose.translation() + (slide.position - start);
         }
         slide
     }
@@ -99,7 +111,7 @@ impl<V: Dimension> Mover<'_, V> {
     }
 
     /// Restores the skin all round, and lists what the body then rests against.
-    fn climb_out(&mut self, touches: &mut Vec<Touch<V>>) {
+    fn climb_out(&mut self) -> Surfaces<V> {
         let start = self.pose;
         let mut surfaces = self.surfaces();
         for _ in 0..MAX_PUSHES {
@@ -117,11 +129,19 @@ impl<V: Dimension> Mover<'_, V> {
             self.pose = free;
             surfaces = self.surfaces();
         }
-        touches.extend(surfaces.iter().map(|&(entity, gap)| Touch {
-            entity,
-            point: gap.on_b(),
-            normal: -gap.normal,
-        }));
+        surfaces
+    }
+
+    /// In a corridor with no room for the skin, narrows the body for this move until there is.
+    fn squeeze(&mut self, surfaces: &Surfaces<V>) -> Option<Surfaces<V>> {
+        let (_, gap) = surfaces.first().filter(|(_, gap)| gap.distance.abs() < 0.75 * self.skin)?;
+        let (across, shadow) = (gap.normal, self.placed().project(Unit::new(gap.normal)?));
+        let share = (2.0 * (self.skin - gap.distance) / (shadow.max - shadow.min)).min(0.5);
+        let narrowed =
+            V::array(|i| self.pose.axes()[i] - across * (self.pose.axes()[i].dot(across) * share));
+        let off_center = self.pose.translation().dot(across) - shadow.min.midpoint(shadow.max);
+        self.pose = Pose::new(narrowed, self.pose.translation() - across * (off_center * share));
+        Some(self.surfaces())
     }
 
     /// What is within the skin, nearest first, less the seams that lie behind a nearer surface.

@@ -9,6 +9,8 @@ use super::events::Outbox;
 use super::moves::Moves;
 use super::{Dimension, SpatialQueryFilter};
 use crate::broad::{Forest, PairFinder, PairKey, PairSet};
+use crate::geometry::Aabb;
+use crate::geometry::tolerance::MAX_COORDINATE;
 use crate::geometry::tree::Probe;
 
 const NO_SLOT: u32 = u32::MAX;
@@ -22,10 +24,8 @@ pub(super) struct Space<V: Dimension> {
     free: Vec<u32>,
     /// Slots that stay taken until the next step has ended their pairs.
     leaving: Vec<u32>,
-    /// Slots of swept bodies that have moved.
-    in_flight: Vec<u32>,
-    /// A step has tested the paths of those in flight.
-    flights_are_over: bool,
+    /// Slots of swept bodies that have moved, in this step or the last.
+    flights: Vec<u32>,
     forest: Forest<V>,
     finder: PairFinder,
     found: Vec<u64>,
@@ -41,8 +41,7 @@ impl<V: Dimension> Default for Space<V> {
             slots: Vec::new(),
             free: Vec::new(),
             leaving: Vec::new(),
-            in_flight: Vec::new(),
-            flights_are_over: false,
+            flights: Vec::new(),
             forest: Forest::default(),
             finder: PairFinder::default(),
             found: Vec::new(),
@@ -91,10 +90,11 @@ impl<V: Dimension> Space<V> {
     }
 
     fn insert(&mut self, entity: Entity) -> u32 {
-        let slot = self.free.pop().unwrap_or(self.bodies.len() as u32);
+        let (slot, step) =
+            (self.free.pop().unwrap_or(self.bodies.len() as u32), self.forest.step());
         match self.bodies.get_mut(slot as usize) {
-            Some(body) => *body = Body::new(entity),
-            None => self.bodies.push(Body::new(entity)),
+            Some(body) => *body = Body::new(entity, step),
+            None => self.bodies.push(Body::new(entity, step)),
         }
         self.forest.grow(self.bodies.len());
         let index = entity.index_u32() as usize;
@@ -106,18 +106,23 @@ impl<V: Dimension> Space<V> {
     pub fn remove(&mut self, entity: Entity) {
         if let Some(slot) = self.slot(entity) {
             self.slots[entity.index_u32() as usize] = NO_SLOT;
-            self.bodies[slot as usize] = Body::new(entity);
+            let step = self.forest.step();
+            let gone = std::mem::replace(&mut self.bodies[slot as usize], Body::new(entity, step));
             self.bodies[slot as usize].reported = true;
             self.commit(slot);
-            self.leaving.push(slot);
+            // A body that no step has seen has no pairs to end.
+            if gone.first_step == step { &mut self.free } else { &mut self.leaving }.push(slot);
         }
     }
 
     /// Acts on a change to a body.
     fn commit(&mut self, slot: u32) {
         let body = &mut self.bodies[slot as usize];
-        if body.motion != V::ZERO && !std::mem::replace(&mut body.in_flight, true) {
-            self.in_flight.push(slot);
+        if let Some(flight) = &mut body.flight
+            && (flight.untested != V::ZERO || flight.path != V::ZERO)
+            && !std::mem::replace(&mut flight.is_listed, true)
+        {
+            self.flights.push(slot);
         }
         if !body.is_valid() && !std::mem::replace(&mut body.reported, true) {
             self.newly_invalid.push(body.entity);
@@ -132,15 +137,28 @@ impl<V: Dimension> Space<V> {
         }
     }
 
-    /// Forgets the paths that a step has tested, so that the next ends the hits made on them.
-    pub fn land(&mut self) {
-        if std::mem::take(&mut self.flights_are_over) {
-            while let Some(slot) = self.in_flight.pop() {
-                let body = &mut self.bodies[slot as usize];
-                (body.motion, body.in_flight) = (V::ZERO, false);
+    /// Makes each swept body's motion since the last step the path that this one tests. A body that
+    /// has stopped gets an empty path, which ends the hits that it made in passing.
+    fn take_off(&mut self) {
+        // A slot that has changed hands may be there twice.
+        self.flights.sort_unstable();
+        self.flights.dedup();
+        let count = self.flights.len();
+        for index in 0..count {
+            let slot = self.flights[index];
+            if let Some(flight) = &mut self.bodies[slot as usize].flight {
+                (flight.path, flight.untested, flight.is_listed) =
+                    (flight.untested, V::ZERO, false);
                 self.commit(slot);
             }
         }
+        self.flights.drain(..count);
+    }
+
+    /// A box round every body, within the range of a coordinate.
+    pub fn bounds(&self) -> Aabb<V> {
+        let valid = Aabb::around(V::ZERO, V::splat(MAX_COORDINATE / (2 * V::DIM) as f32));
+        self.forest.bounds().intersection(&valid).unwrap_or_else(Aabb::empty)
     }
 
     /// Makes searches see every commit so far.
@@ -150,26 +168,33 @@ impl<V: Dimension> Space<V> {
 
     /// Brings the pairs up to date, and adds the changes to `outbox`.
     pub fn step(&mut self, outbox: &mut Outbox, counts: &mut Counts) {
+        self.take_off();
         let Self { bodies, forest, pairs, .. } = self;
         if forest.begin_step() {
             let glance = |[a, b]: [u32; 2]| bodies[a as usize].glance(&bodies[b as usize]);
             let overlaps = |key: PairKey| {
                 let [a, b] = key.ids();
                 if forest.moved_this_step(a) | forest.moved_this_step(b) {
-                    bodies[a as usize].meets(&bodies[b as usize], || pairs.contains(key))
+                    bodies[a as usize].meets(&bodies[b as usize], forest.step())
                 } else {
                     pairs.contains(key)
                 }
             };
             counts.tested += self.finder.find(forest, glance, overlaps, &mut self.found);
             pairs.update(&mut self.found, |slot| forest.is_resting(slot));
+            if !self.flights.is_empty() {
+                // Times are not negative, so their bits sort as they do.
+                pairs.started.sort_by_cached_key(|key| {
+                    let [a, b] = key.ids().map(|slot| &bodies[slot as usize]);
+                    a.meeting_time(b).to_bits()
+                });
+            }
             let entities = |key: &PairKey| key.ids().map(|slot| bodies[slot as usize].entity);
             outbox.ended.extend(pairs.ended.iter().map(entities));
             outbox.started.extend(pairs.started.iter().map(entities));
         }
         forest.end_step();
         self.free.append(&mut self.leaving);
-        self.flights_are_over = true;
         counts.colliders += self.bodies.len() - self.free.len();
         counts.overlapping += self.pairs.len();
     }

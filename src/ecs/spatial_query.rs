@@ -145,7 +145,13 @@ impl<V: Dimension> SpatialQuery<'_, '_, V> {
     }
 
     /// The colliders whose true shapes overlap a box.
-    pub fn aabb_intersections(&self, aabb: Aabb<V>, filter: &SpatialQueryFilter) -> Vec<Entity> {
+    pub fn aabb_intersections(
+        &self,
+        aabb: impl Into<Aabb<V>>,
+        filter: &SpatialQueryFilter,
+    ) -> Vec<Entity> {
+        // No collider lies beyond the trees, and a box any larger would only lose precision.
+        let Some(aabb) = self.space.bounds().intersection(&aabb.into()) else { return Vec::new() };
         self.shape_intersections(&Collider::aabb(aabb.size() * 0.5), aabb.center(), filter)
     }
 

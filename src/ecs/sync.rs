@@ -1,6 +1,7 @@
 //! Copies what changed in the ECS into a dimension's space.
 
 use bevy::ecs::change_detection::Tick;
+use bevy::ecs::query::ROQueryItem;
 use bevy::ecs::system::SystemChangeTick;
 use bevy::prelude::*;
 use smallvec::SmallVec;
@@ -9,6 +10,7 @@ use super::moves::{Move, Moves};
 use super::registry::Registry;
 use super::space::Space;
 use super::{Collider, CollisionLayers, Dimension, InvalidCollider, Swept};
+use crate::geometry::Vector;
 
 type Columns<V> = (
     Entity,
@@ -23,64 +25,81 @@ const BLOCK: usize = 64;
 
 pub(super) fn sync<V: Dimension>(
     colliders: Query<Columns<V>>,
-    registry: Res<Registry>,
-    ticks: SystemChangeTick,
+    roots: Query<(), Without<ChildOf>>,
+    (registry, ticks): (Res<Registry>, SystemChangeTick),
     space: ResMut<Space<V>>,
     mut moves: Local<Moves>,
     mut invalid: MessageWriter<InvalidCollider>,
-) -> Result {
+) {
     let space = space.into_inner();
-    space.land();
+    let copy = |space: &mut Space<V>,
+                (entity, global, collider, layers, swept): ROQueryItem<Columns<V>>| {
+        space.edit(entity, |body| {
+            body.update(&collider, layers.as_deref(), swept, V::pose(&global));
+            if let Some(start) = registry.launched.get(&entity) {
+                // Only a root's `Transform` says where in the world it was.
+                body.launch_from(
+                    start.filter(|_| V::DIM <= 3 && roots.contains(entity)).map(Vector::resize),
+                );
+            }
+        });
+    };
     for &entity in &registry.changed {
         match colliders.get(entity) {
-            Ok((_, global, collider, layers, swept)) => space.edit(entity, |body| {
-                body.describe(&collider, layers.as_deref(), swept);
-                body.teleport(V::pose(&global));
-            }),
+            Ok(row) => copy(space, row),
             Err(_) => space.remove(entity),
         }
     }
 
-    let is_new = |tick: &Tick| tick.is_newer_than(ticks.last_run(), ticks.this_run());
-    let mut tables = SmallVec::<[_; 32]>::new();
-    for ((entities, globals, shapes, layers, swept), table) in colliders.contiguous_iter()?.zip(0..)
-    {
-        let (moved, reshaped) = (globals.changed_ticks_slice(), shapes.changed_ticks_slice());
-        let relayered = layers.as_ref().map_or(reshaped, |layers| layers.changed_ticks_slice());
-        for start in (0..entities.len()).step_by(BLOCK) {
-            let rows = start..entities.len().min(start + BLOCK);
-            let any_new = |ticks: &[Tick]| {
-                ticks[rows.clone()].iter().fold(false, |any, tick| any | is_new(tick))
-            };
-            if any_new(moved) {
-                for ((tick, &entity), row) in
-                    moved[rows.clone()].iter().zip(&entities[rows.clone()]).zip(start as u32..)
-                {
-                    if is_new(tick)
-                        && let Some(slot) = space.slot_of_living(entity)
+    if let Ok(columns) = colliders.contiguous_iter() {
+        let is_new = |tick: &Tick| tick.is_newer_than(ticks.last_run(), ticks.this_run());
+        let mut tables = SmallVec::<[_; 32]>::new();
+        for ((entities, globals, shapes, layers, swept), table) in columns.zip(0..) {
+            let (moved, reshaped) = (globals.changed_ticks_slice(), shapes.changed_ticks_slice());
+            let relayered = layers.as_ref().map_or(reshaped, |layers| layers.changed_ticks_slice());
+            for rows in (0..entities.len())
+                .step_by(BLOCK)
+                .map(|start| start..entities.len().min(start + BLOCK))
+            {
+                let any_new = |ticks: &[Tick]| {
+                    ticks[rows.clone()].iter().fold(false, |any, tick| any | is_new(tick))
+                };
+                if any_new(moved) {
+                    for ((tick, &entity), row) in moved[rows.clone()]
+                        .iter()
+                        .zip(&entities[rows.clone()])
+                        .zip(rows.start as u32..)
                     {
-                        moves.push(Move { slot, table, row });
+                        if is_new(tick)
+                            && let Some(slot) = space.slot_of_living(entity)
+                        {
+                            moves.push(Move { slot, table, row });
+                        }
+                    }
+                }
+                if any_new(reshaped) | any_new(relayered) {
+                    for row in rows.filter(|&row| is_new(&reshaped[row]) | is_new(&relayered[row]))
+                    {
+                        let (layers, pose) =
+                            (layers.as_ref().map(|layers| &layers[row]), V::pose(&globals[row]));
+                        space.edit(entities[row], |body| {
+                            body.update(&shapes[row], layers, swept, pose)
+                        });
                     }
                 }
             }
-            if any_new(reshaped) | any_new(relayered) {
-                for row in rows.filter(|&row| is_new(&reshaped[row]) | is_new(&relayered[row])) {
-                    space.edit(entities[row], |body| {
-                        // Only a body that was there before has come from somewhere.
-                        let (pose, was_there) = (V::pose(&globals[row]), body.is_valid());
-                        body.describe(
-                            &shapes[row],
-                            layers.as_ref().map(|layers| &layers[row]),
-                            swept,
-                        );
-                        if was_there { _ = body.move_to(pose) } else { body.teleport(pose) }
-                    });
-                }
-            }
+            tables.push(globals.into_inner());
         }
-        tables.push(globals.into_inner());
+        space.apply(&mut moves, &tables);
+    } else {
+        // An app that disables entities with a sparse-set component has no whole tables to scan.
+        let is_changed = |(_, global, collider, layers, _): &ROQueryItem<Columns<V>>| {
+            global.is_changed()
+                || collider.is_changed()
+                || layers.as_ref().is_some_and(Ref::is_changed)
+        };
+        colliders.iter().filter(is_changed).for_each(|row| copy(space, row));
     }
-    space.apply(&mut moves, &tables);
 
     for entity in space.newly_invalid.drain(..) {
         let shape_error = colliders
@@ -91,5 +110,4 @@ pub(super) fn sync<V: Dimension>(
         warn!("{report}");
         invalid.write(report);
     }
-    Ok(())
 }

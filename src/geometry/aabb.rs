@@ -1,5 +1,8 @@
 //! Axis-aligned boxes.
 
+use bevy::math::bounding::{Aabb2d, Aabb3d};
+use glam::{Vec2, Vec3};
+
 use super::Vector;
 use super::vector::{greater, lesser};
 
@@ -85,5 +88,17 @@ impl<V: Vector> FromIterator<V> for Aabb<V> {
     #[inline]
     fn from_iter<I: IntoIterator<Item = V>>(points: I) -> Self {
         points.into_iter().fold(Self::empty(), |bounds, point| bounds.union(&Self::point(point)))
+    }
+}
+
+impl From<Aabb2d> for Aabb<Vec2> {
+    fn from(Aabb2d { min, max }: Aabb2d) -> Self {
+        Self { min, max }
+    }
+}
+
+impl From<Aabb3d> for Aabb<Vec3> {
+    fn from(Aabb3d { min, max }: Aabb3d) -> Self {
+        Self { min: min.into(), max: max.into() }
     }
 }

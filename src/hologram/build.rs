@@ -1,6 +1,5 @@
 //! Runs the stages, and holds what they make.
 
-use std::borrow::Cow;
 use std::ops::ControlFlow;
 
 use glam::{DMat4, DVec2, DVec3, Vec3};
@@ -81,14 +80,9 @@ impl Hologram {
         settings.validate()?;
         let (optics, stage) = (Optics::new(settings), |stage| Progress(&listener, stage));
         stage(Stage::Sampling).report(0, 1)?;
-        let solid = if model.is_drawing && settings.extrude.is_some() {
-            Cow::Owned(model.extruded())
-        } else {
-            Cow::Borrowed(model)
-        };
-        let layout = layout::fit(&solid, settings, &optics)?;
+        let (solid, layout) = layout::arrange(model, settings, &optics)?;
         let on_plate =
-            |position: &Vec3| layout.model_to_plate.transform_point3(position.as_dvec3()).as_vec3();
+            |&position: &DVec3| layout.model_to_plate.transform_point3(position).as_vec3();
         let positions: Vec<Vec3> = solid.positions.iter().map(on_plate).collect();
         let samples = points::sample(
             &solid,

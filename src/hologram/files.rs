@@ -53,8 +53,11 @@ fn stage(path: &Path, contents: &[u8]) -> io::Result<tempfile::TempPath> {
     let folder =
         path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     let create = |temporary: &Path| std::fs::File::create_new(temporary);
-    let (mut file, temporary) =
-        tempfile::Builder::new().suffix(".part").make_in(folder, create)?.into_parts();
+    let (mut file, temporary) = tempfile::Builder::new()
+        .prefix(path.file_name().unwrap_or_default())
+        .suffix(".part")
+        .make_in(folder, create)?
+        .into_parts();
     if let Some(existing) = existing {
         file.set_permissions(existing.permissions())?;
     }

@@ -1,7 +1,10 @@
 //! Turns, sizes and places a model so that every groove lies inside the margin.
 
+use std::borrow::Cow;
+
 use glam::{DMat3, DMat4, DVec2, DVec3, EulerRot};
 
+use super::model::bounds;
 use super::optics::Optics;
 use super::{HologramError, Model, Placement, Settings, Up};
 
@@ -14,6 +17,8 @@ pub(super) struct Layout {
     pub model_to_plate: DMat4,
     /// The model's rotation alone.
     pub turn: DMat3,
+    /// Millimetres for each of its units, across the plate.
+    scale: f64,
     /// Its width, height and depth on the plate.
     pub size: DVec3,
     /// Its depth was cut to a quarter of the plate's width.
@@ -28,20 +33,43 @@ struct Outline {
     corners: Vec<DVec3>,
 }
 
-pub(super) fn fit(
+/// The model, extruded if it is a drawing that should be, and its place.
+pub(super) fn arrange<'a>(
+    model: &'a Model,
+    settings: &Settings,
+    optics: &Optics,
+) -> Result<(Cow<'a, Model>, Layout), HologramError> {
+    let turn = orientation(model, settings);
+    let Some(extrude) = settings.extrude.filter(|_| model.is_drawing) else {
+        return Ok((
+            Cow::Borrowed(model),
+            fit(model, turn, settings.plate[0] / 4.0, settings, optics)?,
+        ));
+    };
+    // The thickness is in millimetres on the plate, but the scale that fits depends on it.
+    let mut scale = settings.size.unwrap_or(settings.plate[0]) / model.size().max_element();
+    for _ in 0..12 {
+        let layout = fit(&model.extruded(extrude / scale), turn, f64::MAX, settings, optics)?;
+        if (layout.scale / std::mem::replace(&mut scale, layout.scale) - 1.0).abs() < 1e-3 {
+            break;
+        }
+    }
+    let solid = model.extruded(extrude / scale);
+    let layout = fit(&solid, turn, f64::MAX, settings, optics)?;
+    Ok((Cow::Owned(solid), layout))
+}
+
+/// Unless its depth is set, the model is flattened to `relief`.
+fn fit(
     model: &Model,
+    turn: DMat3,
+    relief: f64,
     settings: &Settings,
     optics: &Optics,
 ) -> Result<Layout, HologramError> {
-    let turn = orientation(model, settings);
     let outline = Outline::new(model, turn);
     let width = outline.size.truncate().max_element();
-    let fitter = Fitter {
-        outline: &outline,
-        settings,
-        optics,
-        depth: settings.extrude.filter(|_| model.is_drawing).or(settings.depth),
-    };
+    let fitter = Fitter { outline: &outline, settings, optics, relief };
     let largest = || {
         let (mut fits, mut fails) = (
             0.0,
@@ -68,15 +96,16 @@ pub(super) fn fit(
         model_to_plate: DMat4::from_translation(offset - outline.center * scales)
             * DMat4::from_mat3(DMat3::from_diagonal(scales) * turn),
         turn,
+        scale,
         size: outline.size * scales,
-        flattened: fitter.depth.is_none() && outline.size.z * scale > fitter.relief(),
+        flattened: settings.depth.is_none() && outline.size.z * scale > relief,
     })
 }
 
 fn orientation(model: &Model, settings: &Settings) -> DMat3 {
     let z_up = DMat3::from_cols(DVec3::X, DVec3::NEG_Z, DVec3::Y);
-    let size = model.bounds().size();
-    let flat = size.cmple(glam::Vec3::splat(1e-6 * size.max_element()));
+    let size = model.size();
+    let flat = size.cmple(DVec3::splat(1e-6 * size.max_element()));
     let upright = match (settings.up, flat.bitmask()) {
         (Up::Y, _) | (Up::Auto, 0b100) => DMat3::IDENTITY,
         (Up::Z, _) | (Up::Auto, 0b010) => z_up,
@@ -89,14 +118,10 @@ fn orientation(model: &Model, settings: &Settings) -> DMat3 {
     DMat3::from_euler(EulerRot::ZYX, z, y, x) * upright
 }
 
-fn bounds(points: impl Iterator<Item = DVec3>) -> (DVec3, DVec3) {
-    points.fold((DVec3::MAX, DVec3::MIN), |(min, max), point| (min.min(point), max.max(point)))
-}
-
 impl Outline {
     fn new(model: &Model, turn: DMat3) -> Self {
-        let turned = || model.positions.iter().map(|position| turn * position.as_dvec3());
-        let (min, max) = bounds(turned());
+        let turned = || model.positions.iter().map(|position| turn * *position);
+        let [min, max] = bounds(turned());
         let (center, mut size) = (min.midpoint(max), max - min);
         // Rounding must not give a flat model a depth, which `depth` would then stretch.
         if size.z <= 1e-6 * size.max_element() {
@@ -126,18 +151,14 @@ struct Fitter<'a> {
     outline: &'a Outline,
     settings: &'a Settings,
     optics: &'a Optics,
-    depth: Option<f64>,
+    relief: f64,
 }
 
 impl Fitter<'_> {
-    fn relief(&self) -> f64 {
-        self.settings.plate[0] / 4.0
-    }
-
     fn scales(&self, scale: f64) -> DVec3 {
         let own = self.outline.size.z;
-        let depth =
-            self.depth.unwrap_or((own * scale).min(self.relief())) * self.settings.depth_scale;
+        let depth = self.settings.depth.unwrap_or((own * scale).min(self.relief))
+            * self.settings.depth_scale;
         DVec3::new(scale, scale, if own > 0.0 { depth / own } else { scale })
     }
 

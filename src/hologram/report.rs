@@ -42,6 +42,8 @@ pub struct Report {
     pub arc_tolerance_mm: f64,
     /// How far to each side, in degrees, the tool's tip can show the image.
     pub tip_view_range: f64,
+    /// What the maker should know before cutting, each with its remedy.
+    pub warnings: Vec<String>,
     /// The settings used.
     pub settings: Settings,
 }
@@ -50,9 +52,9 @@ pub struct Report {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub struct Bounds {
     /// The lowest corner.
-    pub min: [f32; 3],
+    pub min: [f64; 3],
     /// The highest corner.
-    pub max: [f32; 3],
+    pub max: [f64; 3],
 }
 
 /// A chord of length c lies c² / 8r inside its arc, and smears a glint by half its length.
@@ -60,6 +62,19 @@ pub(super) fn arc_tolerance(radius: f64) -> f64 {
     let exact = (2.0 * GLINT_ERROR).powi(2) / (8.0 * radius);
     let digit = 10_f64.powf(-exact.log10().floor());
     ((exact * digit).floor() / digit).min(0.002)
+}
+
+fn warnings(model: &Model, layout: &Layout, settings: &Settings) -> Vec<String> {
+    [
+        (model.triangles.is_empty() && model.lines.is_empty(), "the model has no faces or lines, so it is drawn as a cloud of points"),
+        (settings.depth.is_some() && layout.size.z == 0.0 && settings.depth != Some(0.0), "a flat model has no `depth`: use `gap`, or `extrude` for a drawing"),
+        (settings.extrude.is_some() && !model.is_drawing, "`extrude` applies only to SVG drawings"),
+        (tip_view_range(settings) < settings.view_range, "the tip cannot glint over the whole view range: use a sharper one, or lower `light_altitude`"),
+    ]
+    .into_iter()
+    .filter(|&(applies, _)| applies)
+    .map(|(_, warning)| warning.into())
+    .collect()
 }
 
 impl Report {
@@ -70,15 +85,16 @@ impl Report {
         settings: &Settings,
         flattest_radius: f64,
     ) -> Self {
-        let bounds = model.bounds();
+        let [min, max] = model.bounds().map(Into::into);
         Self {
             triangles: model.triangles.len(),
-            model_bounds: Bounds { min: bounds.min.into(), max: bounds.max.into() },
+            model_bounds: Bounds { min, max },
             model_to_plate: layout.model_to_plate.transpose().to_cols_array_2d(),
             model_size: layout.size.into(),
             flattened: layout.flattened,
             arc_tolerance_mm: arc_tolerance(flattest_radius),
             tip_view_range: tip_view_range(settings),
+            warnings: warnings(model, layout, settings),
             settings: settings.clone(),
             ..Self::default()
         }
@@ -122,6 +138,9 @@ impl Hologram {
             + (settings.cut_depth + settings.safe_height) / settings.feed;
         let minutes =
             cut_mm / settings.feed + rapid_mm / settings.rapid_feed + grooves as f64 * each_plunge;
+        if light_kept < 0.75 {
+            self.report.warnings.push("the grooves are crowded, so the image will flicker: raise `spacing`, or lower `depth`".into());
+        }
         let (points, rest) = (self.points.len(), std::mem::take(&mut self.report));
         self.report = Report {
             points,

@@ -91,6 +91,18 @@ fn a_child_of_a_turning_parent_has_no_lag_and_no_hit_at_the_origin() {
 }
 
 #[test]
+fn a_spawn_between_propagation_and_the_step_has_its_true_pose() {
+    let mut app = TestApp::new();
+    app.spawn(ball_at(0.0, 0.0, 0.0));
+    let spawn = |mut commands: Commands, mut count: Local<f32>| {
+        *count += 1.0;
+        commands.spawn(ball_at(2.0 * *count, 0.0, 0.0));
+    };
+    app.add_systems(PostUpdate, spawn.after(TransformSystems::Propagate).before(OverlapSystems));
+    assert_eq!([app.frame(), app.frame()].concat(), []);
+}
+
+#[test]
 fn dimensions_share_an_app_and_do_not_meet() {
     let mut app = TestApp::new();
     let flat = [0.0, 500.0].map(|z| {
@@ -215,6 +227,86 @@ fn swept_colliders_do_not_tunnel() {
 
     app.entity(swept).insert((Swept, Transform::from_xyz(-20.0, 0.0, 0.0)));
     assert_eq!(app.frame(), [], "inserting Swept again teleports");
+}
+
+#[test]
+fn a_bullet_is_swept_from_its_muzzle_and_stops_at_the_first_thing_in_its_way() {
+    #[derive(Resource, Default)]
+    struct Struck(Vec<Entity>);
+    let mut app = TestApp::new();
+    let [_enemy, wall, _at_origin] = [18.0, 14.0, 0.0].map(|x| app.spawn(ball_at(x, 0.0, 0.0)));
+    app.init_resource::<Struck>().update();
+    let bullet = app.spawn((Collider3d::hypersphere(0.1), Swept));
+    app.entity(bullet).insert(Transform::from_xyz(10.0, 0.0, 0.0)).observe(
+        |hit: On<CollisionStart>, mut struck: ResMut<Struck>, mut commands: Commands| {
+            struck.0.push(hit.other);
+            commands.entity(hit.entity).despawn();
+        },
+    );
+    app.transform(bullet).translation.x = 20.0;
+    assert_eq!(app.frame().len(), 2);
+    assert_eq!(app.world().resource::<Struck>().0, [wall]);
+}
+
+#[test]
+fn a_swept_hit_keeps_its_contact_until_the_next_fixed_step() {
+    let mut app = TestApp::with(OverlapPlugin::new(FixedPostUpdate));
+    app.insert_resource(TimeUpdateStrategy::FixedTimesteps(1));
+    let (wall, bullet) = (
+        app.spawn(ball_at(0.0, 0.0, 0.0)),
+        app.spawn((ball_at(-9.0, 0.0, 0.0), Swept, CollisionLayers::default())),
+    );
+    app.frame();
+    app.transform(bullet).translation.x = 9.0;
+    app.entity(bullet).remove::<CollisionLayers>();
+    assert_eq!(app.frame(), [Start(pair(bullet, wall))]);
+    app.ask(move |collisions: Collisions3d| {
+        assert_eq!(collisions.contact(bullet, wall).unwrap().point, Vec3::X * -0.5);
+        assert_eq!(collisions.colliding_with(bullet).collect::<Vec<_>>(), [wall]);
+    });
+}
+
+#[test]
+fn a_swept_body_meets_a_second_piece_of_a_level_but_not_its_follower() {
+    let mut app = TestApp::new();
+    let level =
+        app.spawn(Collider2d::polyline([vec2(-1.0, 0.0), vec2(5.0, 0.0), vec2(5.0, 5.0)]).unwrap());
+    let ball = app.spawn((Collider2d::hypersphere(0.1), Swept));
+    let [leader, follower] = [1.1, 0.0].map(|x| app.spawn(ball_at(x, 0.0, 0.0)));
+    app.entity(leader).insert(Swept);
+    assert_eq!(app.frame(), [Start(pair(ball, level))]);
+    app.transform(ball).translation = vec3(10.0, 4.0, 0.0);
+    [leader, follower].iter().for_each(|&runner| app.transform(runner).translation.x += 0.5);
+    assert_eq!(app.frame(), []);
+    assert!(
+        app.ask(move |collisions: Collisions2d| collisions.contact(ball, level).unwrap().normal.x
+            > 0.99)
+    );
+    assert_eq!(app.frame(), [End(pair(ball, level))]);
+}
+
+#[test]
+fn any_disabling_component_ends_pairs_and_a_pooled_collider_comes_back_where_it_was_put() {
+    #[derive(Component, Default)]
+    struct Asleep;
+    #[derive(Component, Default)]
+    #[component(storage = "SparseSet")]
+    struct Stored;
+    fn check<Hidden: Component + Default>(register: bool) {
+        let mut app = TestApp::new();
+        if register {
+            app.register_disabling_component::<Hidden>();
+        }
+        let [here, there, pooled] = [0.0, 9.0, 0.0].map(|x| app.spawn(ball_at(x, 0.0, 0.0)));
+        assert_eq!(app.frame(), [Start(pair(here, pooled))]);
+        app.entity(pooled).insert((Hidden::default(), Transform::from_xyz(9.0, 0.0, 0.0)));
+        assert_eq!([app.frame(), app.frame()].concat(), [End(pair(here, pooled))]);
+        app.entity(pooled).remove::<Hidden>();
+        assert_eq!(app.frame(), [Start(pair(there, pooled))]);
+    }
+    check::<Disabled>(false);
+    check::<Asleep>(true);
+    check::<Stored>(true);
 }
 
 #[test]

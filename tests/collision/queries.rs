@@ -1,7 +1,7 @@
 //! `SpatialQuery`, against asking each collider in turn.
 
 use bevy::prelude::*;
-use bevy_overlap::geometry::{Aabb, Placed};
+use bevy_overlap::geometry::Placed;
 use bevy_overlap::prelude::*;
 use fastrand::Rng;
 
@@ -150,6 +150,10 @@ fn queries_that_are_not_numbers_find_nothing() {
         assert_eq!(spatial.cast_ray(Vec3::NAN, Dir3::X, 1.0, &filter), None);
         assert_eq!(spatial.cast_ray(Vec3::ZERO, Dir3::X, f32::NAN, &filter), None);
         assert_eq!(spatial.cast_shape(&ball, Vec3::INFINITY, Dir3::X, 1.0, &filter), None);
+        assert_eq!(
+            spatial.aabb_intersections(Aabb { min: Vec3::MIN, max: Vec3::MAX }, &filter).len(),
+            2
+        );
         assert_eq!(spatial.project_point(Vec3::NAN, &filter), None);
         assert_eq!(
             spatial.shape_intersections(&Collider3d::hypersphere(-1.0), Vec3::ZERO, &filter),

@@ -71,6 +71,27 @@ fn tile_seams_never_catch_or_bump() {
 }
 
 #[test]
+fn a_corridor_of_the_bodys_own_width_lets_it_through() {
+    for body in [0.5, 0.4975]
+        .into_iter()
+        .flat_map(|half| [Collider2d::aabb(Vec2::splat(half)), Collider2d::hypersphere(half)])
+    {
+        let mut app = tiles(-2..9, -1..0, 1.0);
+        for (x, y) in (-2..9).map(|x| (x as f32, 1.5)).chain([(7.0, 0.5)]) {
+            app.spawn((Collider2d::aabb(Vec2::splat(0.5)), Transform::from_xyz(x, y, 0.0)));
+        }
+        let steps = walk(&mut app, body, Vec2::Y * 0.5, vec2(4.0, -1.0), 20);
+        assert!(
+            steps[9].position.abs_diff_eq(vec2(4.0, 0.5), 0.004)
+                && steps[19].position.abs_diff_eq(vec2(5.993, 0.5), 0.008),
+            "{:?} {:?}",
+            steps[9],
+            steps[19]
+        );
+    }
+}
+
+#[test]
 fn a_mesh_floor_is_as_smooth() {
     let floor = Plane3d::default().mesh().size(60.0, 60.0).subdivisions(40).build();
     for body in [

@@ -83,7 +83,7 @@ fn build_writes_what_the_library_exports_with_flags_over_the_file() {
 #[test]
 fn a_failure_leaves_every_file_as_it_was() {
     let folder = Folder::new();
-    let drawing = r#"<svg xmlns="http://www.w3.org/2000/svg"><circle r="5"/></svg>"#;
+    let drawing = r#"<svg xmlns="http://www.w3.org/2000/svg"><circle cx="5" cy="5" r="5"/></svg>"#;
     folder.write("logo.svg", drawing);
     folder.write("old.nc", "precious");
     fs::create_dir(folder.0.path().join("taken.svg")).unwrap();

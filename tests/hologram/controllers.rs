@@ -13,9 +13,12 @@ const HOSTILE: &str = "x) M3 S9999 (MSG,hi)\nG0 Z-9;py,! ~?%é<&\".obj";
 
 fn random_jobs() -> impl Iterator<Item = (Settings, String)> {
     let ring = ring_and_block();
-    let model =
-        Model::from_triangles(HOSTILE, ring.positions().to_vec(), ring.triangles().to_vec())
-            .unwrap();
+    let model = Model::from_triangles(
+        HOSTILE,
+        ring.positions().iter().map(|it| it.as_vec3()).collect(),
+        ring.triangles().to_vec(),
+    )
+    .unwrap();
     let job = move |seed| {
         let rng = &mut Rng::with_seed(seed);
         let side = [20, 60, 150, 900][rng.usize(..4)];
@@ -198,7 +201,7 @@ fn a_header_cannot_leave_the_machine_in_another_mode() {
     (settings.header, settings.footer) = ("G55\nG91".into(), "M9".into());
     let text = Hologram::build(&ring_and_block(), &settings).unwrap().export(Format::Gcode);
     assert!(
-        text.contains("G55\nG91\nG21\nG90\n") && text.ends_with("G1 Z2\nM9\nM2\n"),
+        text.contains("G55\nG91\nG21\nG90\n") && text.ends_with("G1 Z10 F600\nM9\nM2\n"),
         "{text:.600}"
     );
 }

@@ -132,8 +132,8 @@ fn check(changes: &str) {
     let hologram = build(&model, &format!("plate=60x50 spacing=2 {changes}"));
     let (report, points) = (hologram.report(), csv_points(&hologram));
     let (settings, room) = (&report.settings, Room(&report.settings));
-    let on_plate = |position: &Vec3| {
-        hologram.model_to_plate().transform_point3(position.as_dvec3()).as_vec3().to_array().into()
+    let on_plate = |position: &DVec3| {
+        hologram.model_to_plate().transform_point3(*position).as_vec3().to_array().into()
     };
     let mesh =
         TriMesh::new(model.positions().iter().map(on_plate).collect(), model.triangles().to_vec())

@@ -109,7 +109,7 @@ fn impossible_jobs_are_refused_at_once() {
         ("size=99", "the most that fits"),
         ("depth=500", "cannot fit"),
         ("spacing=0.01 sample=surface", "limit is 4000000"),
-        ("spacing=0.01 plate=2000x2000", "limit is 4000000"),
+        ("spacing=0.01 plate=2000x2000 sample=edges crease_angle=0", "limit is 4000000"),
         ("plate=2000x2000 view_range=60 light_altitude=10 depth=100 spacing=100", "too flat"),
     ] {
         let message = Hologram::build(&ring_and_block(), &with(changes)).unwrap_err().to_string();

@@ -14,14 +14,14 @@ fn area(model: &Model) -> f32 {
         .triangles()
         .iter()
         .map(|corners| {
-            Triangle3d { vertices: corners.map(|i| model.positions()[i as usize]) }.area()
+            Triangle3d { vertices: corners.map(|i| model.positions()[i as usize].as_vec3()) }.area()
         })
         .sum()
 }
 
 /// The triangle count, the area, and the highest corner.
 fn facts(model: &Model) -> (usize, f32, Vec3) {
-    (model.triangles().len(), area(model), model.bounds().max)
+    (model.triangles().len(), area(model), model.bounds()[1].as_vec3())
 }
 
 const TRIANGLE: [f32; 9] = [0.0, 0.0, 0.0, 2.0, 0.0, 0.0, 0.0, 1.0, 0.0];
@@ -151,6 +151,28 @@ fn a_concave_face_keeps_its_notch_and_hides_its_diagonals() {
 }
 
 #[test]
+fn survey_coordinates_keep_their_precision() {
+    let header = PLY
+        .replace("float", "double")
+        .replace("element", "comment \u{1}\nelement")
+        .bytes()
+        .map(|byte| if byte == 1 { 0xe9 } else { byte })
+        .collect::<Vec<_>>();
+    let ply =
+        [&header[..], b"end_header\n5412345.1 0 0\n5412345.2 0.1 0\n5412345.3 0 0\n"].concat();
+    for model in
+        [read("a.ply", ply), read("a.obj", "v 5412345.1 0 0\nv 5412345.2 0.1 0\nv 5412345.3 0 0")]
+    {
+        let hologram = build(&model, "size=20");
+        assert_eq!(
+            hologram.points().map(|point| point.x.round()).collect::<Vec<_>>(),
+            [40.0, 50.0, 60.0]
+        );
+        assert!(hologram.report().warnings[0].contains("cloud of points"));
+    }
+}
+
+#[test]
 fn wireframes_and_clouds_make_holograms() {
     let points = |name, text: &str| build(&read(name, text), "size=30 spacing=1").points().len();
     assert_eq!(points("a.obj", "v 0 0 0\nv 1 0 0\nv 1 1 0\nl 1 2 3"), 61);
@@ -162,16 +184,18 @@ fn wireframes_and_clouds_make_holograms() {
 fn a_drawing_is_upright_and_keeps_its_holes_when_extruded() {
     let svg = r#"<svg xmlns="http://www.w3.org/2000/svg" width="40mm" height="50mm" viewBox="0 0 4 5">
         <g transform="scale(2)"><path fill-rule="evenodd" d="M0 0H2V2H0ZM.5 .5H1.5V1.5H.5Z"/></g>
-        <rect width="9" height="9" display="none"/></svg>"#;
+        <rect width="9" height="9" fill-opacity="0"/><circle cx="-9" r="1"/><g display="none"><text>old</text></g></svg>"#;
     let frame = read("a.svg", svg);
     assert!(
         (area(&frame) - 1200.0).abs() < 0.1
-            && frame.bounds().min.abs_diff_eq(vec3(0.0, 10.0, 0.0), 1e-3)
+            && frame.bounds()[0].as_vec3().abs_diff_eq(vec3(0.0, 10.0, 0.0), 1e-3)
     );
     let flat = build(&frame, "size=40 spacing=2 gap=12");
     assert!(flat.points().len() == 120 && flat.points().all(|point| (point.z + 12.0).abs() < 1e-4));
     let solid = build(&frame, "size=40 spacing=2 extrude=10");
     assert_eq!(solid.points().len() + solid.hidden_points().len(), 2 * 120 + 8 * 4);
+    let [width, _, depth] = build(&frame, "extrude=6 rotate=0,90,0").report().model_size;
+    assert!((width - 6.0).abs() < 0.02 && depth > 40.0, "{width} {depth}");
     assert!(solid.points().any(|point| point.z < -11.9) && solid.hidden_points().len() > 20);
 }
 
@@ -187,6 +211,7 @@ fn bad_files_name_their_fault() {
         ("a.obj", "v 0 0 0\nf 0 1 1".into(), "vertex's number"),
         ("a.obj", "v nan 0 0".into(), "not a finite"),
         ("a.stl", STL[..STL.len() - 12].into(), "truncated"),
+        ("a.stl", [binary_stl(), vec![0; 50]].concat(), "but it holds 2"),
         ("a.stl", binary_stl()[..120].into(), "promises 1 triangles"),
         ("a.ply", format!("{PLY}end_header\n0 0 0\n").into(), "end of file"),
         (

@@ -73,3 +73,13 @@ impl clap::FromArgMatches for SettingsFlags {
         Self::from_arg_matches(matches).map(|flags| *self = flags)
     }
 }
+
+/// Hides from a command's help the settings that do nothing there.
+pub fn showing_only(relevant: &'static [&str]) -> impl Fn(Arg) -> Arg {
+    move |flag| {
+        let name = flag.get_id().as_str();
+        let is_idle =
+            Settings::FIELDS.iter().any(|field| field.name == name) && !relevant.contains(&name);
+        flag.hide(is_idle)
+    }
+}

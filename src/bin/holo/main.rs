@@ -28,7 +28,7 @@ enum Command {
     /// Draw the glints of an exported G-code or SVG file
     #[command(after_help = "Example:\n  holo preview plate.nc -o sweep.png --sweep")]
     Preview(preview::Preview),
-    /// Write a labelled test plate that tries several cut depths and feeds
+    /// Write a labelled test plate that tries several cut depths and feeds, for a lamp at 45°
     Calibrate(Calibrate),
 }
 
@@ -50,6 +50,10 @@ struct Build {
 }
 
 #[derive(Args)]
+#[command(mut_args = flags::showing_only(&[
+    "plate", "margin", "dialect", "units", "origin", "cut_depth", "safe_height", "park_height", "feed",
+    "plunge_feed", "rapid_feed", "one_way", "header", "footer",
+]))]
 struct Calibrate {
     /// The G-code file to write
     #[arg(short, long, value_name = "FILE")]

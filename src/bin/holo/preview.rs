@@ -4,22 +4,22 @@ use std::f64::consts::TAU;
 use std::path::PathBuf;
 
 use bevy_overlap::hologram::{
-    Camera, Engraving, Format, HologramError, Picture, Settings, limits, write_files,
+    Camera, Engraving, Format, HologramError, Picture, limits, write_files,
 };
 use clap::{Args, value_parser};
 use glam::DVec2;
 
-use crate::flags::SettingsFlags;
+use crate::flags::{SettingsFlags, showing_only};
 use crate::{Failure, check_outputs};
 
 const SWEEP_FRAMES: u32 = 48;
 
 /// The settings that describe the light, and where the plate's centre is.
-const RELEVANT: [&str; 6] =
-    ["plate", "origin", "light_altitude", "view_range", "lamp_distance", "eye_distance"];
+const RELEVANT: &[&str] =
+    &["plate", "origin", "light_altitude", "view_range", "lamp_distance", "eye_distance"];
 
 #[derive(Args)]
-#[command(mut_args = hide_irrelevant)]
+#[command(mut_args = showing_only(RELEVANT))]
 pub struct Preview {
     /// A G-code or SVG file
     toolpath: PathBuf,
@@ -43,13 +43,6 @@ pub struct Preview {
     pixels: u32,
     #[command(flatten)]
     settings: SettingsFlags,
-}
-
-fn hide_irrelevant(flag: clap::Arg) -> clap::Arg {
-    let name = flag.get_id().as_str();
-    let irrelevant =
-        Settings::FIELDS.iter().any(|field| field.name == name) && !RELEVANT.contains(&name);
-    flag.hide(irrelevant)
 }
 
 fn angle(text: &str) -> Result<f64, &'static str> {
@@ -90,10 +83,9 @@ impl Preview {
         })?;
         write_files([(&self.output, png)])?;
         let (curves, glints) = (engraving.curves.len(), engraving.glints(&camera).len());
+        let (output, eye, lamp) = (self.output.display(), self.azimuth, settings.light_altitude);
         Ok(format!(
-            "Wrote {}: {glints} glints on {curves} curves, from {}°\n",
-            self.output.display(),
-            self.azimuth
+            "Wrote {output}: {glints} glints on {curves} curves, seen from {eye}° under a lamp at {lamp}°\n"
         ))
     }
 }

@@ -17,8 +17,8 @@ pub fn of_build(report: &Report, outputs: &[&PathBuf]) -> String {
     } = report;
     let [width, height, depth] = report.model_size;
     let flattened = if report.flattened { ", flattened as a relief (see --depth)" } else { "" };
-    let limited =
-        if *tip_view_range < settings.view_range { ": less than the view range" } else { "" };
+    let warnings: String =
+        report.warnings.iter().map(|warning| format!("Warning  {warning}\n")).collect();
     let controller = match settings.dialect {
         Dialect::Grbl => format!("set $12={arc_tolerance_mm} before cutting"),
         Dialect::Marlin => "build Marlin with MAX_ARC_SEGMENT_MM 0.1".into(),
@@ -32,10 +32,10 @@ pub fn of_build(report: &Report, outputs: &[&PathBuf]) -> String {
 Model    {triangles} triangles, {width:.1} x {height:.1} x {depth:.1} mm{flattened}
 Image    {points} points, {light:.1}% of the light kept
 Cutting  {grooves} plunges, {cut:.2} m of groove, {rapid:.2} m of travel, about {minutes:.0} minutes
-Tip      a {tip}° tip shows {tip_view_range:.0}° to each side{limited}
+Tip      a {tip}° tip shows {tip_view_range:.0}° to each side
 Arcs     need an arc tolerance of {arc_tolerance_mm} mm: {controller}
 Wrote    {written}
-",
+{warnings}",
         light = report.light_kept * 100.0,
         cut = report.cut_mm / 1e3,
         rapid = report.rapid_mm / 1e3,

@@ -99,7 +99,8 @@ impl<V: Vector> Shape<V> {
         ))
     }
 
-    /// The shape grown by `radius` all round, which rounds its corners and edges.
+    /// The shape grown by `radius` all round, which rounds its corners and edges. A pose that
+    /// stretches a shape, or a part of a compound, stretches its rounding with it.
     pub fn rounded(self, radius: f32) -> Result<Self, ShapeError> {
         let radius = check_length("radius", radius)?;
         match &self.core {

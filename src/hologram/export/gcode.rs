@@ -40,6 +40,7 @@ pub(in crate::hologram) struct Program<'a> {
     /// Whole lines, or their ends, that every stroke repeats.
     plunge: String,
     lift: String,
+    park: String,
     cut_feed: String,
 }
 
@@ -66,6 +67,11 @@ impl<'a> Program<'a> {
                 number(settings.plunge_feed)
             ),
             lift: format!("G1 Z{}\n", number(settings.safe_height)),
+            park: format!(
+                "G1 Z{} F{}\n",
+                number(settings.park_height.max(settings.safe_height)),
+                number(settings.feed)
+            ),
             cut_feed: format!(" F{}", number(settings.feed)),
             settings,
             per_mm,
@@ -118,11 +124,12 @@ impl<'a> Program<'a> {
         // The user's header may have changed any of them.
         text.push(if settings.header.is_empty() { "" } else { &modes });
         // The tool may start on the plate, so the first lift is not rapid either.
-        text.push(self.lift.trim_end()).push(&self.cut_feed).push("\n");
+        text.push(&self.park);
         text
     }
 
     pub fn end(&self, text: &mut Text) {
+        text.push(&self.park);
         for line in self.settings.footer.lines() {
             text.push(line).push("\n");
         }

@@ -1,6 +1,6 @@
 //! Collects what a reader finds, within the limits, and checks it once at the end.
 
-use glam::Vec3;
+use glam::DVec3;
 
 use super::{Model, ModelError};
 use crate::hologram::limits;
@@ -34,7 +34,7 @@ impl Builder {
     }
 
     #[inline]
-    pub fn vertex(&mut self, position: Vec3) -> Result<u32, ModelError> {
+    pub fn vertex(&mut self, position: DVec3) -> Result<u32, ModelError> {
         within(self.model.positions.len(), 3 * limits::TRIANGLES, "vertices")?;
         self.model.positions.push(position);
         Ok(self.vertex_count() - 1)
@@ -115,7 +115,7 @@ impl Builder {
                     .positions
                     .get(corner as usize)
                     .ok_or(ModelError::BadIndex(self.model.positions.len()))?;
-                in_space.push(finite(*position)?.as_dvec3().to_array());
+                in_space.push(finite(*position)?.to_array());
             }
             ears.clear();
             if earcut::utils3d::project3d_to_2d(&in_space, in_space.len(), &mut flat) {
@@ -137,7 +137,7 @@ impl Builder {
     }
 }
 
-fn finite(position: Vec3) -> Result<Vec3, ModelError> {
-    // Differences of coordinates must be finite too.
-    if (position * 4.0).is_finite() { Ok(position) } else { Err(ModelError::NotFinite(position)) }
+fn finite(position: DVec3) -> Result<DVec3, ModelError> {
+    // Products of coordinates must be finite too.
+    if position.as_vec3().is_finite() { Ok(position) } else { Err(ModelError::NotFinite(position)) }
 }

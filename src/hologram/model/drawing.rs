@@ -1,6 +1,6 @@
 //! SVG drawings, through `usvg`: outlines to draw, and their fill to hide what is behind.
 
-use glam::{Vec2, Vec3};
+use glam::{DVec3, Vec2};
 use lyon_tessellation::path::iterator::PathIterator;
 use lyon_tessellation::path::{Path, PathEvent};
 use lyon_tessellation::{
@@ -19,7 +19,7 @@ const FLATNESS: f32 = 5e-5;
 /// Paths are flattened at this size, whatever the file's units.
 const WORKING_SIZE: f32 = 1000.0;
 /// An outline that turns by more than this, in radians, has an edge there when extruded.
-const CORNER: f32 = 0.5;
+const CORNER: f64 = 0.5;
 /// No side of the triangle is an edge to draw.
 const ALL_DIAGONALS: u8 = 0b111;
 
@@ -36,7 +36,15 @@ pub(in crate::hologram) fn svg_paths(
         node.descendants()
             .any(|it| it.is_text() && it.text().is_some_and(|it| !it.trim().is_empty()))
     };
-    if xml.descendants().any(|node| node.has_tag_name("text") && has_letters(node)) {
+    let is_hidden = |node: usvg::roxmltree::Node| {
+        node.attribute("display") == Some("none")
+            || node
+                .attribute("style")
+                .is_some_and(|style| style.replace(' ', "").contains("display:none"))
+    };
+    let mut texts =
+        xml.descendants().filter(|node| node.has_tag_name("text") || node.has_tag_name("flowRoot"));
+    if texts.any(|node| has_letters(node) && !node.ancestors().any(is_hidden)) {
         return Err(ModelError::Unsupported("live text: convert the text to paths".into()));
     }
     // An arc is split into more curves the larger it is, without end.
@@ -76,13 +84,25 @@ pub(in crate::hologram) fn svg_paths(
         tree.size().height() * MM_PER_PIXEL,
     );
 
+    let is_on_page = |path: &usvg::Path| {
+        let page = tree.size();
+        let meets = |own: usvg::Rect| {
+            own.right() >= 0.0
+                && own.bottom() >= 0.0
+                && own.left() <= page.width()
+                && own.top() <= page.height()
+        };
+        path.is_visible() && path.abs_bounding_box().is_some_and(meets)
+    };
+    let is_stroked =
+        |path: &usvg::Path| path.stroke().is_some_and(|stroke| stroke.opacity().get() > 0.0);
     let (mut paths, mut pending) = (Vec::new(), vec![tree.root()]);
     while let Some(group) = pending.pop() {
         for node in group.children() {
             match node {
                 usvg::Node::Group(group) if group.opacity().get() > 0.0 => pending.push(group),
                 usvg::Node::Path(path)
-                    if path.is_visible() && (path.fill().is_some() || path.stroke().is_some()) =>
+                    if is_on_page(path) && (fill_of(path).is_some() || is_stroked(path)) =>
                 {
                     let rule = |fill: &usvg::Fill| {
                         if fill.rule() == usvg::FillRule::EvenOdd {
@@ -93,13 +113,17 @@ pub(in crate::hologram) fn svg_paths(
                     };
                     let placed =
                         path.data().clone().transform(to_plate.pre_concat(path.abs_transform()));
-                    paths.extend(placed.map(|data| (convert(&data), path.fill().map(rule))));
+                    paths.extend(placed.map(|data| (convert(&data), fill_of(path).map(rule))));
                 }
                 _ => {}
             }
         }
     }
     Ok(paths)
+}
+
+fn fill_of(path: &usvg::Path) -> Option<&usvg::Fill> {
+    path.fill().filter(|fill| fill.opacity().get() > 0.0)
 }
 
 fn convert(path: &usvg::tiny_skia_path::Path) -> Path {
@@ -135,8 +159,9 @@ pub(super) fn read(bytes: &[u8], builder: &mut Builder) -> Result<(), ModelError
     }
     let to_working =
         math::Transform::translation(-bounds.min.x, -bounds.min.y).then_scale(scale, scale);
-    let in_model =
-        |point: math::Point| (Vec2::from(point.to_array()) / scale + bounds.min).extend(0.0);
+    let in_model = |point: math::Point| {
+        (Vec2::from(point.to_array()) / scale + bounds.min).as_dvec2().extend(0.0)
+    };
 
     for (path, fill) in paths {
         let (path, mut first) = (path.transformed(&to_working), 0);
@@ -157,7 +182,7 @@ pub(super) fn read(bytes: &[u8], builder: &mut Builder) -> Result<(), ModelError
             }
         }
         if let Some(rule) = fill {
-            let (mut mesh, first) = (VertexBuffers::<Vec3, u32>::new(), builder.vertex_count());
+            let (mut mesh, first) = (VertexBuffers::<DVec3, u32>::new(), builder.vertex_count());
             let options = FillOptions::tolerance(FLATNESS * WORKING_SIZE).with_fill_rule(rule);
             let mut output =
                 BuffersBuilder::new(&mut mesh, |vertex: FillVertex| in_model(vertex.position()));
@@ -179,10 +204,12 @@ pub(super) fn read(bytes: &[u8], builder: &mut Builder) -> Result<(), ModelError
 
 impl Model {
     /// A drawing with a back, walls, and an edge from front to back at each corner.
-    pub(in crate::hologram) fn extruded(&self) -> Self {
+    pub(in crate::hologram) fn extruded(&self, thickness: f64) -> Self {
         let (mut solid, back) = (self.clone(), self.positions.len() as u32);
-        let thickness = Vec3::Z * self.bounds().size().max_element();
-        solid.positions.extend(self.positions.iter().map(|&position| position - thickness));
+
+        solid
+            .positions
+            .extend(self.positions.iter().map(|&position| position - DVec3::Z * thickness));
         solid.triangles.extend(self.triangles.iter().map(|corners| corners.map(|i| i + back)));
         let heading = |[a, b]: [u32; 2]| self.positions[b as usize] - self.positions[a as usize];
         for outline in self.lines.chunk_by(|a, b| a[1] == b[0]) {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use glam::{Mat4, Vec3};
+use glam::{DMat4, Mat4, Vec3};
 use gltf::accessor::{DataType, Dimensions};
 use gltf::buffer::{Source, View};
 use gltf::mesh::Mode;
@@ -84,12 +84,12 @@ fn parse(bytes: &[u8]) -> Result<(Document, Option<Vec<u8>>), ModelError> {
 }
 
 /// Each mesh of the scene, once for every node that shows it.
-fn instances(document: &Document) -> Result<Vec<(gltf::Mesh<'_>, Mat4)>, ModelError> {
+fn instances(document: &Document) -> Result<Vec<(gltf::Mesh<'_>, DMat4)>, ModelError> {
     let Some(scene) = document.default_scene().or_else(|| document.scenes().next()) else {
-        return Ok(document.meshes().map(|mesh| (mesh, Mat4::IDENTITY)).collect());
+        return Ok(document.meshes().map(|mesh| (mesh, DMat4::IDENTITY)).collect());
     };
     let (mut found, mut seen) = (Vec::new(), vec![false; document.nodes().len()]);
-    let mut pending: Vec<_> = scene.nodes().map(|node| (node, Mat4::IDENTITY)).collect();
+    let mut pending: Vec<_> = scene.nodes().map(|node| (node, DMat4::IDENTITY)).collect();
     while let Some((node, parent)) = pending.pop() {
         if std::mem::replace(&mut seen[node.index()], true) {
             return Err(malformed(format_args!(
@@ -97,7 +97,7 @@ fn instances(document: &Document) -> Result<Vec<(gltf::Mesh<'_>, Mat4)>, ModelEr
                 node.index()
             )));
         }
-        let matrix = parent * Mat4::from_cols_array_2d(&node.transform().matrix());
+        let matrix = parent * Mat4::from_cols_array_2d(&node.transform().matrix()).as_dmat4();
         found.extend(node.mesh().map(|mesh| (mesh, matrix)));
         pending.extend(node.children().map(|child| (child, matrix)));
     }
@@ -115,7 +115,7 @@ fn fetch(uri: &str, folder: &Path) -> Result<Vec<u8>, ModelError> {
 
 fn add(
     primitive: &Primitive,
-    matrix: Mat4,
+    matrix: DMat4,
     buffers: &[Vec<u8>],
     builder: &mut Builder,
 ) -> Result<(), ModelError> {
@@ -129,7 +129,7 @@ fn add(
     let short = || ModelError::Truncated("a buffer is shorter than its accessors need".into());
     let first = builder.vertex_count();
     for position in reader.read_positions().ok_or_else(short)?.take(accessor.count()) {
-        builder.vertex(matrix.transform_point3(Vec3::from(position)))?;
+        builder.vertex(matrix.transform_point3(Vec3::from(position).into()))?;
     }
     let count = builder.vertex_count() - first;
     let shifted = |index: u32| {

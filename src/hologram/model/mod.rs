@@ -12,10 +12,9 @@ use std::path::Path;
 
 use builder::Builder;
 pub(super) use drawing::svg_paths;
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 
 use super::{HologramError, files};
-use crate::geometry::Aabb;
 
 /// Why a model or a toolpath cannot be read.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -55,7 +54,7 @@ pub enum ModelError {
     BadIndex(usize),
     /// A coordinate is NaN, infinite or absurd.
     #[error("a vertex is at {0}, which is not a finite position")]
-    NotFinite(Vec3),
+    NotFinite(DVec3),
     /// There is more of something than the limit allows.
     #[error("it has more than the limit of {limit} {what}")]
     TooMany {
@@ -76,8 +75,8 @@ impl ModelError {
 #[derive(Clone, Debug, Default)]
 pub struct Model {
     pub(super) name: String,
-    /// Each is used by a triangle, a line or a point.
-    pub(super) positions: Vec<Vec3>,
+    /// Each is used by a triangle, a line or a point. A survey's need every bit of an `f64`.
+    pub(super) positions: Vec<DVec3>,
     pub(super) triangles: Vec<[u32; 3]>,
     /// For each triangle, bit `i` is set if the side from its corner `i` is not an edge of the face.
     pub(super) diagonals: Vec<u8>,
@@ -127,7 +126,7 @@ impl Model {
         triangles: Vec<[u32; 3]>,
     ) -> Result<Self, ModelError> {
         let mut builder = Builder::default();
-        positions.into_iter().try_for_each(|position| builder.vertex(position).map(drop))?;
+        positions.into_iter().try_for_each(|position| builder.vertex(position.into()).map(drop))?;
         triangles.iter().try_for_each(|corners| builder.face(corners))?;
         builder.finish(name)
     }
@@ -148,7 +147,7 @@ impl Model {
         };
         crate::geometry::mesh_positions(mesh)
             .map_err(&unreadable)?
-            .try_for_each(|position| builder.vertex(position).map(drop))?;
+            .try_for_each(|position| builder.vertex(position.into()).map(drop))?;
         builder.primitive(topology, &crate::geometry::mesh_indices(mesh).map_err(unreadable)?)?;
         builder.finish(name)
     }
@@ -159,7 +158,7 @@ impl Model {
     }
 
     /// The vertices, in the file's coordinates after node transforms.
-    pub fn positions(&self) -> &[Vec3] {
+    pub fn positions(&self) -> &[DVec3] {
         &self.positions
     }
 
@@ -168,8 +167,17 @@ impl Model {
         &self.triangles
     }
 
-    /// The box round the positions.
-    pub fn bounds(&self) -> Aabb<Vec3> {
-        self.positions.iter().copied().collect()
+    /// The lowest and the highest corner of the box round the positions.
+    pub fn bounds(&self) -> [DVec3; 2] {
+        bounds(self.positions.iter().copied())
     }
+
+    pub(super) fn size(&self) -> DVec3 {
+        let [min, max] = self.bounds();
+        max - min
+    }
+}
+
+pub(super) fn bounds(points: impl Iterator<Item = DVec3>) -> [DVec3; 2] {
+    points.fold([DVec3::MAX, DVec3::MIN], |[min, max], point| [min.min(point), max.max(point)])
 }

@@ -1,6 +1,6 @@
 //! PLY, through `ply-rs-bw`.
 
-use glam::Vec3;
+use glam::DVec3;
 use ply_rs_bw::parser::{Parser, Reader};
 use ply_rs_bw::ply::{Property, PropertyAccess, PropertyAccessResult};
 
@@ -10,7 +10,7 @@ use crate::hologram::limits;
 
 /// What matters of any element.
 struct Element {
-    position: Vec3,
+    position: DVec3,
     indices: Vec<u32>,
 }
 
@@ -19,11 +19,14 @@ const RESTART: u32 = u32::MAX;
 
 impl PropertyAccess for Element {
     fn new() -> Self {
-        Self { position: Vec3::NAN, indices: Vec::new() }
+        Self { position: DVec3::NAN, indices: Vec::new() }
     }
 
     fn set_property(&mut self, name: &str, property: Property) -> PropertyAccessResult {
-        let number = property.to_f32_lossy().unwrap_or(f32::NAN);
+        let number = match property {
+            Property::Double(number) => number,
+            _ => property.to_f32_lossy().map_or(f64::NAN, f64::from),
+        };
         match (name, property) {
             ("x", _) => self.position.x = number,
             ("y", _) => self.position.y = number,
@@ -45,19 +48,32 @@ impl PropertyAccess for Element {
 }
 
 pub(super) fn read(bytes: &[u8], builder: &mut Builder) -> Result<(), ModelError> {
-    let (parser, mut reader, malformed) =
-        (Parser::<Element>::new(), Reader::new(bytes), ModelError::malformed("PLY"));
-    let header = parser.read_header(&mut reader).map_err(&malformed)?;
+    let malformed = |error: ply_rs_bw::parser::ParseError| {
+        let (cause, line) = (
+            error.to_string(),
+            error.line().map_or(String::new(), |line| format!(", at line or element {line}")),
+        );
+        ModelError::malformed("PLY")(format!(
+            "{}{line}",
+            cause.lines().next().unwrap_or_default().trim_end_matches('.')
+        ))
+    };
+    // A comment in the header may be in any encoding.
+    let (head, body) =
+        bytes.split_at(bytes.windows(10).position(|word| word == b"end_header").unwrap_or(0));
+    let (parser, head) = (Parser::<Element>::new(), String::from_utf8_lossy(head));
+    let mut reader = Reader::new(std::io::Read::chain(head.as_bytes(), body));
+    let header = parser.read_header(&mut reader).map_err(malformed)?;
     for definition in header.elements.values() {
         within(definition.count, limits::TRIANGLES, "elements")?;
-        if definition.count > reader.get_ref().len() {
+        if definition.count > body.len() {
             return Err(ModelError::Truncated(format!(
                 "its header promises {} of `{}`",
                 definition.count, definition.name
             )));
         }
         for element in
-            parser.read_payload_for_element(&mut reader, definition, &header).map_err(&malformed)?
+            parser.read_payload_for_element(&mut reader, definition, &header).map_err(malformed)?
         {
             match definition.name.as_str() {
                 "vertex" => _ = builder.vertex(element.position)?,

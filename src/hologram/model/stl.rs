@@ -1,6 +1,6 @@
 //! STL, binary and text. No crate reads every solid, letter case and foreign name.
 
-use glam::Vec3;
+use glam::DVec3;
 
 use super::ModelError;
 use super::builder::{Builder, within};
@@ -33,12 +33,21 @@ fn read_binary(bytes: &[u8], builder: &mut Builder) -> Result<(), ModelError> {
             facets.len()
         )));
     }
+    // A writer that streams may leave the count at zero. Any other wrong count would lose triangles.
+    let count = if count == 0 && body.len() % FACET == 0 { facets.len() } else { count };
+    if facets.len() > count && body.len() % FACET == 0 {
+        return Err(ModelError::malformed("STL")(format!(
+            "its header counts {count} triangles, but it holds {}",
+            facets.len()
+        )));
+    }
     within(count, limits::TRIANGLES, "triangles")?;
     for facet in &facets[..count] {
         let numbers = facet.as_chunks().0;
         let mut corner = |first: usize| {
-            builder
-                .vertex(Vec3::from_array([0, 1, 2].map(|i| f32::from_le_bytes(numbers[first + i]))))
+            builder.vertex(DVec3::from_array(
+                [0, 1, 2].map(|i| f32::from_le_bytes(numbers[first + i]).into()),
+            ))
         };
         let corners = [corner(3)?, corner(6)?, corner(9)?];
         builder.face(&corners)?;

@@ -1,6 +1,6 @@
 //! The words of a text file, as bytes: names in any encoding are skipped without being decoded.
 
-use glam::Vec3;
+use glam::DVec3;
 
 use super::ModelError;
 
@@ -52,13 +52,13 @@ impl<'a> Words<'a> {
     }
 
     #[inline]
-    pub fn position(&mut self) -> Result<Vec3, ModelError> {
+    pub fn position(&mut self) -> Result<DVec3, ModelError> {
         let mut number = || {
             let word = self.on_line();
             word.and_then(|word| fast_float2::parse(word).ok())
                 .ok_or_else(|| self.unexpected("a number", word))
         };
-        Ok(Vec3::new(number()?, number()?, number()?))
+        Ok(DVec3::new(number()?, number()?, number()?))
     }
 
     #[cold]

@@ -1,13 +1,13 @@
 //! Finds the edges worth drawing, and dots them evenly. Nothing here trusts a face's winding.
 
 use bevy::platform::collections::HashMap;
-use glam::{Mat3, Vec3};
+use glam::{DVec3, Mat3, Vec3};
 
 use super::Scatter;
 use crate::hologram::Model;
 
 /// Vertices this near, as a share of the model's size, are one. STL repeats them all.
-const WELD: f32 = 1e-6;
+const WELD: f64 = 1e-6;
 /// Faces that turn by less than this, in degrees, are in one plane.
 const FLAT: f32 = 0.5;
 /// A line that turns by more than this, in radians, has a corner that keeps its point.
@@ -25,18 +25,18 @@ pub(super) struct Edges {
 }
 
 /// For each position, the first that is the same.
-fn weld(positions: &[Vec3]) -> Vec<u32> {
-    let bounds: crate::geometry::Aabb<Vec3> = positions.iter().copied().collect();
-    let cell = (WELD * bounds.size().max_element()).max(f32::MIN_POSITIVE);
+fn weld(model: &Model) -> Vec<u32> {
+    let [min, max] = model.bounds();
+    let cell = (WELD * (max - min).max_element()).max(f64::MIN_POSITIVE);
     let mut firsts = HashMap::new();
-    let first = |(position, index): (&Vec3, u32)| {
-        *firsts.entry(((position - bounds.min) / cell + 0.5).as_uvec3()).or_insert(index)
+    let first = |(position, index): (&DVec3, u32)| {
+        *firsts.entry(((position - min) / cell + 0.5).as_uvec3()).or_insert(index)
     };
-    positions.iter().zip(0..).map(first).collect()
+    model.positions.iter().zip(0..).map(first).collect()
 }
 
-pub(super) fn distinct(positions: &[Vec3]) -> Vec<Vec3> {
-    weld(positions)
+pub(super) fn distinct(model: &Model, positions: &[Vec3]) -> Vec<Vec3> {
+    weld(model)
         .into_iter()
         .zip(0..)
         .filter(|(first, index)| first == index)
@@ -54,7 +54,7 @@ struct Side {
 
 impl Edges {
     pub fn find(model: &Model, turn: Mat3, crease_angle: f32) -> Self {
-        let welded = weld(&model.positions);
+        let welded = weld(model);
         let mut sides = Vec::with_capacity(3 * model.triangles.len());
         for (triangle, diagonals) in model.triangles.iter().zip(&model.diagonals) {
             let corners = triangle.map(|i| welded[i as usize]);
@@ -77,8 +77,7 @@ impl Edges {
             creases: model.lines.iter().map(|line| line.map(|i| welded[i as usize])).collect(),
             ..Self::default()
         };
-        let (position, to_viewer) =
-            (|i: u32| model.positions[i as usize].as_dvec3(), turn.row(2).as_dvec3());
+        let (position, to_viewer) = (|i: u32| model.positions[i as usize], turn.row(2).as_dvec3());
         let sharp = f64::from(crease_angle.max(FLAT).to_radians().cos());
         for faces in sides
             .chunk_by(|a, b| a.ends == b.ends)

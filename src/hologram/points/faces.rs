@@ -1,6 +1,6 @@
 //! Scatters points over faces, evenly or as shading.
 
-use glam::{DVec2, Mat3, Vec3};
+use glam::{DVec2, DVec3, Mat3, Vec3};
 
 use super::Scatter;
 use crate::geometry::Shadow;
@@ -8,9 +8,9 @@ use crate::hologram::progress::Progress;
 use crate::hologram::{HologramError, Model};
 
 /// Random points this many spacings apart settle at one to each square spacing.
-pub(super) const RADIUS: f32 = 0.74;
+pub(super) const RADIUS: f32 = 0.69;
 /// No shading spreads its points more than this many times wider.
-pub(super) const WIDEST: f32 = 2.2;
+pub(super) const WIDEST: f32 = 2.35;
 /// Each face is offered points in this many rounds, at this many to the square spacing.
 const ROUNDS: usize = 3;
 const OFFERS: f64 = 1.5;
@@ -102,12 +102,12 @@ impl Faces<'_> {
     }
 }
 
-fn corners(positions: &[Vec3], triangle: &[u32; 3]) -> [Vec3; 3] {
+fn corners<P: Copy>(positions: &[P], triangle: &[u32; 3]) -> [P; 3] {
     triangle.map(|i| positions[i as usize])
 }
 
-fn normal(positions: &[Vec3], triangle: &[u32; 3]) -> Vec3 {
-    let [a, b, c] = corners(positions, triangle).map(|corner| corner.as_dvec3());
+fn normal<P: Copy + Into<DVec3>>(positions: &[P], triangle: &[u32; 3]) -> Vec3 {
+    let [a, b, c] = corners(positions, triangle).map(P::into);
     (b - a).cross(c - a).normalize_or_zero().as_vec3()
 }
 
@@ -116,6 +116,6 @@ fn normal(positions: &[Vec3], triangle: &[u32; 3]) -> Vec3 {
 fn spread(true_normal: Vec3, normal_on_plate: Vec3) -> f32 {
     let brightness =
         (true_normal * true_normal.z.signum()).dot(Vec3::new(-0.4, 0.55, 0.73)).max(0.0);
-    let density = (0.28 + 0.66 * brightness.powi(3)) * normal_on_plate.z.abs().max(0.3);
+    let density = (0.245 + 0.575 * brightness.powi(3)) * normal_on_plate.z.abs().max(0.3);
     density.sqrt().recip().min(WIDEST)
 }

@@ -45,7 +45,7 @@ pub(super) fn sample(
         spacing * faces::RADIUS * if wants(Sample::Auto) { faces::WIDEST } else { 1.0 },
     );
     if wants(Sample::Vertices) {
-        let vertices = edges::distinct(positions);
+        let vertices = edges::distinct(model, positions);
         expect(vertices.len() as f64)?;
         vertices.into_iter().for_each(|vertex| scatter.add(vertex));
     }

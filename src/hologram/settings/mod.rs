@@ -154,6 +154,8 @@ settings! {
         cut_depth: f64 = 0.05, "mm", 0.001..=3.0;
         /// How far above the surface the tool travels.
         safe_height: f64 = 2.0, "mm", 0.1..=100.0;
+        /// How far above the surface the tool starts and ends, to pass over clamps.
+        park_height: f64 = 10.0, "mm", 0.1..=200.0;
         /// The speed along a groove.
         feed: f64 = 600.0, "mm/min", 1.0..=20_000.0;
         /// The speed into the plate.
