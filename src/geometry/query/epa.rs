@@ -12,6 +12,7 @@ use crate::geometry::precise::Precise;
 /// along every axis, so the best one found is close.
 const MAX_VERTICES: usize = 512;
 const MAX_FACETS: usize = 1 << 14;
+const POLISHES: usize = 8;
 
 #[derive(Clone, Copy)]
 struct Facet<V: Vector> {
@@ -67,15 +68,22 @@ pub(super) fn deepest<V: Vector>(pair: Pair<V>, simplex: &Simplex<V>) -> Gap<V> 
 /// Parts the cores along the best axis found. Their nearest points then give a better one.
 #[cold]
 fn polish<V: Vector>(pair: &Pair<V>, distance: f32, normal: V) -> Gap<V> {
-    let push = normal * (64.0 * pair.accuracy() as f32 - distance);
-    let parted = Pair { offset: pair.offset + push, ..*pair };
-    match gjk::nearest(parted, 0.0) {
-        Ok(Gap { normal, on_a, .. }) => {
-            let distance = Precise::new(normal).dot(pair.support(normal).point) as f32;
-            Gap { distance, normal, on_a }
-        }
-        Err(simplex) => Gap { distance, normal, on_a: simplex.on_a() },
+    let mut best = Gap { distance, normal, on_a: V::ZERO };
+    for _ in 0..POLISHES {
+        let push = best.normal * (64.0 * pair.accuracy() as f32 - best.distance);
+        let Ok(parted) = gjk::nearest(Pair { offset: pair.offset + push, ..*pair }, 0.0) else {
+            break;
+        };
+        let distance = Precise::new(parted.normal).dot(pair.support(parted.normal).point) as f32;
+        // The two points are not quite in line with the axis. The larger shape minds that less.
+        let from_b = parted.on_b() - push - parted.normal * distance;
+        best = Gap {
+            distance,
+            on_a: if pair.a.reach() > pair.b.reach() { from_b } else { parted.on_a },
+            ..parted
+        };
     }
+    best
 }
 
 impl<V: Vector> Polytope<V> {
