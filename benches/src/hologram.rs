@@ -45,9 +45,8 @@ pub fn run(options: &Options) -> Vec<Table> {
     let hologram = Hologram::build(&model, &settings).unwrap();
 
     let points = samples(&hologram);
-    let on_plate = |position: &DVec3| {
-        vector(hologram.model_to_plate().transform_point3(*position).as_vec3())
-    };
+    let on_plate =
+        |position: &DVec3| vector(hologram.model_to_plate().transform_point3(*position).as_vec3());
     let positions: Vec<_> = model.positions().iter().map(on_plate).collect();
     let ways: Vec<Vec3> = (-30..=30)
         .map(|degrees| (degrees as f32).to_radians().sin_cos())

@@ -78,7 +78,8 @@ pub fn others(options: &Options) -> Vec<Table> {
         table.versus(&format!("Making a hull of {count} points"), times);
     }
     let model = ring(100_000);
-    let (positions, triangles) = (model.positions().iter().map(|it| it.as_vec3()).collect::<Vec<_>>(), model.triangles());
+    let (positions, triangles) =
+        (model.positions().iter().map(|it| it.as_vec3()).collect::<Vec<_>>(), model.triangles());
     let ours =
         || Shape::triangle_mesh(positions.iter().copied(), triangles.iter().copied()).unwrap();
     let theirs = || {
@@ -173,7 +174,8 @@ fn crowd<V: Dimension, P: Vector>(
 
 /// One model in each format that holds triangles.
 fn files(model: &Model) -> [(&'static str, Vec<u8>); 6] {
-    let (positions, triangles) = (model.positions().iter().map(|it| it.as_vec3()).collect::<Vec<_>>(), model.triangles());
+    let (positions, triangles) =
+        (model.positions().iter().map(|it| it.as_vec3()).collect::<Vec<_>>(), model.triangles());
     let corners = |triangle: &[u32; 3]| triangle.map(|i| positions[i as usize]);
     let floats = |point: &Vec3| point.to_array().map(f32::to_le_bytes).concat();
     let indices = |triangle: &[u32; 3]| triangle.map(u32::to_le_bytes).concat();
