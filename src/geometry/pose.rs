@@ -38,7 +38,7 @@ impl<V: Vector> Pose<V> {
         for i in 0..V::DIM {
             uniform &= longest - squares[i] <= allowed;
             for j in 0..i {
-                uniform &= axes[i].dot(axes[j]).abs() <= allowed;
+                uniform &= 2.0 * axes[i].dot(axes[j]).abs() <= allowed;
             }
         }
         // Most poses are rigid, and need not wait for a root.

@@ -281,7 +281,10 @@ impl<V: Vector> Trial<V> {
                 let axis = swept
                     .separating_axis(b)
                     .map_or_else(|| swept.contact(b).unwrap().normal, |axis| *axis);
-                require("the cast's miss", -self.gap(axis, self.reach))?;
+                // Any axis with a gap proves a miss. Along so long a path, the least lean hides one.
+                let square = axis - *self.direction * axis.dot(*self.direction);
+                let gaps = [axis, square, normal].map(|axis| self.gap(axis, self.reach));
+                require("the cast's miss", -gaps.into_iter().fold(f64::MIN, f64::max))?;
             }
             None => {}
         }

@@ -2,23 +2,38 @@
 
 use bevy::prelude::*;
 use bevy_overlap::geometry::{Pose, Shape, Support, Unit, VecN, Vector};
+use fastrand::Rng;
 
 use crate::oracle::{
     Body, Kind, Rivals, Trial, between, climb, direction, in_cube, rotation, run_trials,
 };
 
+fn judge_pair<V: Vector>(rng: &mut Rng, exotic: bool) -> Result<(), String> {
+    let trial = Trial::<V>::random(rng, exotic);
+    trial.judge(&Rivals { axes: Vec::new(), disagree: true }, rng).map_err(|fault| {
+        let [a, b] = [&trial.a, &trial.b].map(|body| format!("{:?}", body.kind));
+        format!("{fault} in {a:.200} and {b:.200}")
+    })
+}
+
 fn check_pairs<V: Vector>(count: u64) {
-    run_trials(count, |rng| {
-        let trial = Trial::<V>::random(rng, true);
-        let verdict = trial.judge(&Rivals { axes: Vec::new(), disagree: true }, rng);
-        verdict.map_err(|fault| {
-            format!(
-                "{fault} in {:.200} and {:.200}",
-                format!("{:?}", trial.a.kind),
-                format!("{:?}", trial.b.kind)
-            )
-        })
-    });
+    run_trials(count, |rng| judge_pair::<V>(rng, true));
+}
+
+/// Each is about one pair in a million.
+#[test]
+fn rare_pairs() {
+    let (flat, solid) = (judge_pair::<Vec2>, judge_pair::<Vec3>);
+    for (what, verdict) in [
+        ("a sliver facet on a huge segment", solid(&mut Rng::with_seed(851_938), false)),
+        ("a sliver facet on a huge triangle", solid(&mut Rng::with_seed(2_103_140), false)),
+        ("three vertices in line during a cast", solid(&mut Rng::with_seed(692_115), false)),
+        ("a graze by a rounded box", solid(&mut Rng::with_seed(337_675), false)),
+        ("a ball at the centre of a huge circle", flat(&mut Rng::with_seed(67_753), true)),
+        ("a box that is only just sheared", flat(&mut Rng::with_seed(309_008), true)),
+    ] {
+        assert_eq!(verdict, Ok(()), "{what}");
+    }
 }
 
 #[test]

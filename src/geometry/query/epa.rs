@@ -7,6 +7,7 @@ use super::simplex::{Simplex, Vertex};
 use super::{Gap, Pair, gjk};
 use crate::geometry::Vector;
 use crate::geometry::precise::Precise;
+use crate::geometry::tolerance::TOUCH;
 
 /// Only round shapes that are nearly concentric need this many. Their depth is then much the same
 /// along every axis, so the best one found is close.
@@ -68,9 +69,11 @@ pub(super) fn deepest<V: Vector>(pair: Pair<V>, simplex: &Simplex<V>) -> Gap<V> 
 /// Parts the cores along the best axis found. Their nearest points then give a better one.
 #[cold]
 fn polish<V: Vector>(pair: &Pair<V>, distance: f32, normal: V) -> Gap<V> {
-    let mut best = Gap { distance, normal, on_a: V::ZERO };
+    let mut best = Gap { distance, normal, on_a: pair.support(normal).on_a };
+    // The push is as long as the depth, and must part them in spite of its own rounding.
+    let room = 64.0 * pair.accuracy() as f32 - 4.0 * TOUCH * distance;
     for _ in 0..POLISHES {
-        let push = best.normal * (64.0 * pair.accuracy() as f32 - best.distance);
+        let push = best.normal * (room - best.distance);
         let Ok(parted) = gjk::nearest(Pair { offset: pair.offset + push, ..*pair }, 0.0) else {
             break;
         };
@@ -172,16 +175,26 @@ impl<V: Vector> Polytope<V> {
         cone.into_iter().for_each(|corners| self.add_facet(corners));
     }
 
-    /// The point of `a` under the origin's projection, which may fall in any facet of the same face.
-    fn witness(&self, nearest: &Facet<V>) -> V {
-        let same_face = |facet: &&Facet<V>| facet.normal.dot(nearest.normal) > 1.0 - 1e-12;
-        let weighed = self.facets.iter().filter(same_face).map(|facet| {
-            let corner = |i: usize| self.vertices[usize::from(facet.corners[i])];
-            let mut simplex = Simplex::new(corner(0));
-            (1..V::DIM).for_each(|i| simplex.push(corner(i)));
-            (simplex.weigh(Precise::zero()), simplex.on_a())
-        });
-        weighed.reduce(|a, b| if b.0 > a.0 { b } else { a }).map_or(V::ZERO, |(_, on_a)| on_a)
+    /// The point of `a` under the origin's projection on a facet's plane. That may fall in another
+    /// facet of the same face, so the simplex walks there over the polytope's vertices.
+    fn witness(&self, facet: &Facet<V>) -> V {
+        let corner = |i: usize| self.vertices[usize::from(facet.corners[i])];
+        let (mut simplex, target) = (Simplex::new(corner(0)), facet.normal * facet.gap);
+        (1..V::DIM).for_each(|i| simplex.push(corner(i)));
+        let mut miss = simplex.settle(target);
+        while miss.length_squared() > self.flat * self.flat {
+            let height = |vertex: &&Vertex<V>| miss.dot(vertex.point);
+            let lowest = self.vertices.iter().min_by(|a, b| height(a).total_cmp(&height(b)));
+            let mut next = simplex;
+            lowest.into_iter().for_each(|&vertex| next.push(vertex));
+            match next.settle(target) {
+                nearer if nearer.length_squared() < miss.length_squared() => {
+                    (simplex, miss) = (next, nearer)
+                }
+                _ => break,
+            }
+        }
+        simplex.on_a()
     }
 }
 

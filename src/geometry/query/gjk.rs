@@ -132,13 +132,16 @@ pub(super) fn sweep<V: Vector>(pair: Pair<V>, direction: V, limit: f32) -> Optio
     let (mut travelled, mut normal, heading) = (0.0, Precise::zero(), Precise::new(direction));
     let mut search = Search::new(&pair, pair.support(first_axis(&pair)));
     for _ in 0..MAX_STEPS {
+        // At the start, touching means what it does for an overlap.
+        let (touch, least_move) =
+            if travelled > 0.0 { (accuracy, slop / 2.0) } else { (slop, slop) };
         let distance = search.nearest.length_squared().sqrt();
-        if distance <= radius + if travelled > 0.0 { accuracy } else { slop } {
+        if distance <= radius + touch {
             break;
         }
         let (vertex, axis) = (search.support(), search.nearest * distance.recip());
         let gap = axis.dot(vertex.point - heading * travelled) - radius;
-        let moves = gap > slop / 2.0;
+        let moves = gap > least_move;
         if moves {
             let closing = axis.dot(heading);
             (travelled, normal) = (travelled + gap / closing, axis);
@@ -158,6 +161,7 @@ pub(super) fn sweep<V: Vector>(pair: Pair<V>, direction: V, limit: f32) -> Optio
     if travelled > 0.0
         && radius > accuracy
         && let Some(axis) = search.nearest.normalize()
+        && axis.dot(heading) > 0.0
         && axis.dot(search.support().point - heading * travelled) >= radius - accuracy
     {
         normal = axis;

@@ -7,6 +7,10 @@
 use crate::geometry::Vector;
 use crate::geometry::precise::Precise;
 
+/// An edge within this angle of the others' span is in it. That is far more than `f64` rounding,
+/// and far less than any angle that `f32` points can make.
+const FLAT: f64 = 1e-12;
+
 /// A point of `b` minus `a`, with the point of `a` that it came from.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Vertex<V: Vector> {
@@ -101,31 +105,23 @@ impl<V: Vector> Simplex<V> {
         self.weights[self.len] = 0.0;
     }
 
-    /// Takes the weights of `target`'s projection, clamped, and returns the least before clamping.
-    pub fn weigh(&mut self, target: Precise<V>) -> f64 {
-        let (_, goal) = self.affine_nearest(self.len, target);
-        let apex = self.apex_weight(&goal);
-        let total = goal.as_ref().iter().map(|weight| weight.max(0.0)).sum::<f64>() + apex.max(0.0);
-        if total > 0.0 && total.is_finite() {
-            self.weights = V::array(|i| goal[i].max(0.0) / total);
-        }
-        goal.as_ref()[..self.len].iter().fold(apex, |least, &weight| least.min(weight))
-    }
-
     /// Weights past `len` are always zero.
     #[inline(always)]
     fn apex_weight(&self, weights: &V::Array<f64>) -> f64 {
         weights.as_ref().iter().fold(1.0, |rest, weight| rest - weight)
     }
 
-    /// The nearest point of the affine hull, by Gram-Schmidt, and its weights.
+    /// The nearest point of the affine hull, by Gram-Schmidt, and its weights: NaN if it is flat.
     #[inline(always)]
     fn affine_nearest(&self, len: usize, target: Precise<V>) -> (Precise<V>, V::Array<f64>) {
-        let mut edges = V::array(|i| self.others[i].point - self.apex.point);
+        let whole_edge = |i: usize| self.others[i].point - self.apex.point;
+        let mut edges = V::array(whole_edge);
         let mut overlaps = V::array(|_| V::array(|_| 0.0));
         let (mut nearest, mut weights) = (self.apex.point - target, V::array(|_| 0.0));
         for i in 0..len {
-            let (edge, per_square) = (edges[i], edges[i].length_squared().recip());
+            let (edge, square) = (edges[i], edges[i].length_squared());
+            let is_flat = i > 0 && square <= FLAT * FLAT * whole_edge(i).length_squared();
+            let per_square = if is_flat { f64::NAN } else { square.recip() };
             for later in i + 1..len {
                 overlaps[i][later] = edges[later].dot(edge) * per_square;
                 edges[later] = edges[later] - edge * overlaps[i][later];
