@@ -16,6 +16,9 @@ const LONG: Duration = Duration::from_micros(150);
 const FRONTIER: usize = 128;
 const JOBS_PER_TREE: usize = 64;
 
+/// Candidates are tested this many at a time, while their bodies are still in the nearest cache.
+const BATCH: usize = 128;
+
 /// Holds only working memory.
 #[derive(Default)]
 pub(crate) struct PairFinder {
@@ -45,24 +48,26 @@ impl Worker {
         (glance, test): (&impl Fn([u32; 2]) -> [bool; 2], &impl Fn(PairKey) -> bool),
     ) {
         join.descend(&mut self.pairs, &mut self.spare, &mut self.candidates, enough);
-        // Every key is written and only the kept ones counted, so no branch hangs on an answer. That
-        // lets the first pass fetch many bodies from memory at once, ready for the second.
-        let start = self.found.len();
-        self.found.resize(start + self.candidates.len(), PairKey::default());
-        let (keys, mut kept, mut unsure) = (&mut self.found[start..], 0, 0);
-        for index in 0..self.candidates.len() {
-            let ids = self.candidates[index];
-            let [may, must] = glance(ids);
-            (keys[kept], self.candidates[unsure]) = (PairKey::new(ids), ids);
-            kept += usize::from(must);
-            unsure += usize::from(may & !must);
+        for batch in self.candidates.chunks(BATCH) {
+            // No branch or address hangs on a glance, so many bodies are fetched from memory at once.
+            let mut verdicts = [[false; 2]; BATCH];
+            batch.iter().zip(&mut verdicts).for_each(|(&ids, verdict)| *verdict = glance(ids));
+            // Every key is written and only the kept ones counted, since the answers are a coin toss.
+            let [mut kept, mut unsure] = [[PairKey::default(); BATCH]; 2];
+            let (mut kept_count, mut unsure_count) = (0, 0);
+            for (&ids, [may, must]) in batch.iter().zip(verdicts) {
+                (kept[kept_count], unsure[unsure_count]) = (PairKey::new(ids), PairKey::new(ids));
+                kept_count += usize::from(must);
+                unsure_count += usize::from(may & !must);
+            }
+            self.tested += kept_count + unsure_count;
+            for &key in &unsure[..unsure_count] {
+                kept[kept_count] = key;
+                kept_count += usize::from(test(key));
+            }
+            self.found.extend(&kept[..kept_count]);
         }
-        self.tested += kept + unsure;
-        for key in self.candidates.drain(..).take(unsure).map(PairKey::new) {
-            keys[kept] = key;
-            kept += usize::from(test(key));
-        }
-        self.found.truncate(start + kept);
+        self.candidates.clear();
     }
 }
 

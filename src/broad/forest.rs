@@ -1,11 +1,11 @@
 //! One tree for the boxes that move, and a few for those at rest.
 //!
 //! The moving tree is packed anew whenever anything in it changes, and sorted only when it has
-//! grown loose. Boxes that stop are built into a new
-//! resting tree, which swallows any of about its own size (Bentley and Saxe, 1980). So there are
-//! only a few resting trees, and a large one is seldom touched.
+//! grown loose. Boxes that stop are built, with more care, into a new resting tree, which swallows
+//! any of about its own size (Bentley and Saxe, 1980). So there are only a few resting trees, and a
+//! large one is seldom touched.
 
-use crate::geometry::tree::{BoxTree, Groups, Item, Order, Probe};
+use crate::geometry::tree::{BoxTree, Groups, HilbertSorter, Item, Order, Probe};
 use crate::geometry::{Aabb, Vector};
 
 /// A box that moved twice within this many steps counts as moving for as many more. Then a body
@@ -67,14 +67,16 @@ pub(crate) struct Forest<V: Vector> {
     /// By id.
     entries: Vec<Entry<V>>,
     movers: Vec<u32>,
+    /// By id: whether it moved in this step. Unlike the entries, this fits in the cache.
+    moved: Vec<bool>,
     moving: BoxTree<V>,
     /// Largest first.
     resting: Vec<Tier<V>>,
     step: u32,
     moving_is_stale: bool,
     changed_this_step: bool,
-    order: Order,
-    /// The moving tree's girth when `order` was found, unless the movers have changed since.
+    sorter: HilbertSorter,
+    /// The moving tree's girth when it was sorted, unless the movers have changed since.
     fresh_girth: Option<f32>,
 }
 
@@ -83,12 +85,13 @@ impl<V: Vector> Default for Forest<V> {
         Self {
             entries: Vec::new(),
             movers: Vec::new(),
+            moved: Vec::new(),
             moving: BoxTree::default(),
             resting: Vec::new(),
             step: 0,
             moving_is_stale: false,
             changed_this_step: false,
-            order: Order::default(),
+            sorter: HilbertSorter::default(),
             fresh_girth: None,
         }
     }
@@ -97,6 +100,7 @@ impl<V: Vector> Default for Forest<V> {
 impl<V: Vector> Forest<V> {
     /// Makes room for the ids below `count`. They start absent.
     pub fn grow(&mut self, count: usize) {
+        self.moved.resize(self.moved.len().max(count), false);
         let item = Item { bounds: Aabb::empty(), groups: Groups::ALL };
         self.entries.resize(
             self.entries.len().max(count),
@@ -162,12 +166,8 @@ impl<V: Vector> Forest<V> {
             return;
         }
         let item = |id: u32| &self.entries[id as usize].item;
-        if self
-            .fresh_girth
-            .is_none_or(|fresh| self.moving.rebuild(item, &self.order) > LOOSE * fresh)
-        {
-            self.order.sort(self.movers.iter().copied(), item);
-            self.fresh_girth = Some(self.moving.rebuild(item, &self.order));
+        if self.fresh_girth.is_none_or(|fresh| self.moving.refit(item) > LOOSE * fresh) {
+            self.fresh_girth = Some(self.moving.rebuild(&self.movers, item, &mut self.sorter));
         }
     }
 
@@ -175,7 +175,9 @@ impl<V: Vector> Forest<V> {
     pub fn begin_step(&mut self) -> bool {
         let mut settling = Vec::new();
         for index in (0..self.movers.len()).rev() {
-            if self.entries[self.movers[index] as usize].rests_at == self.step {
+            let id = self.movers[index] as usize;
+            self.moved[id] = self.entries[id].moved_at == self.step;
+            if self.entries[id].rests_at == self.step {
                 settling.push(self.take_mover(index as u32));
             }
         }
@@ -202,14 +204,12 @@ impl<V: Vector> Forest<V> {
         if ids.is_empty() {
             return;
         }
-        let (tree, tier) = (
-            BoxTree::of_items(ids.iter().copied(), |id| &self.entries[id as usize].item),
-            self.resting.len() as u8,
-        );
+        let tree = BoxTree::of_items(ids, |id| &self.entries[id as usize].item, Order::Median);
+        let tier = self.resting.len() as u8;
         for (&id, position) in tree.ids().iter().zip(0..) {
             self.entries[id as usize].place = Place::Resting { tier, position };
         }
-        self.resting.push(Tier { tree, live: ids.len() });
+        self.resting.push(Tier { live: tree.ids().len(), tree });
     }
 
     /// The number of the step that is under way, or else of the next.
@@ -223,7 +223,7 @@ impl<V: Vector> Forest<V> {
 
     #[inline(always)]
     pub fn moved_this_step(&self, id: u32) -> bool {
-        self.entries[id as usize].moved_at == self.step
+        self.moved[id as usize]
     }
 
     pub fn mover_count(&self) -> usize {

@@ -9,7 +9,7 @@ use bevy::transform::systems::{
 
 use super::diagnostics::Counts;
 use super::events::Outbox;
-use super::registry::{Registry, Stages, register, watch_disabling_components};
+use super::registry::{Registry, Stages, watch_disabling_components};
 use super::*;
 
 /// Finds overlapping colliders in every dimension, and sends their events.
@@ -44,11 +44,7 @@ impl Plugin for OverlapPlugin {
             .add_message::<InvalidCollider>()
             .register_type::<(Collider2d, Collider3d, Collider4d, HyperPosition<Vec4>)>()
             .register_type::<(CollisionLayers, Swept, CollisionStart, CollisionEnd)>();
-        let world = app.world_mut();
-        world.get_resource_or_init::<Registry>().is_watching = true;
-        register::<Vec2>(world);
-        register::<Vec3>(world);
-        register::<Vec4>(world);
+        app.world_mut().get_resource_or_init::<Registry>().is_watching = true;
 
         // Observers need the whole world, so these systems are exclusive, and Bevy would call them
         // ambiguous with every other. They read poses after propagation and write only their own.

@@ -35,7 +35,7 @@ pub(super) struct Stages {
     pub step: fn(&mut World, &mut Outbox, &mut Counts),
 }
 
-pub(super) fn register<V: Dimension>(world: &mut World) {
+fn register<V: Dimension>(world: &mut World) {
     if world.contains_resource::<Space<V>>() {
         return;
     }
@@ -51,7 +51,7 @@ pub(super) fn note_spawn<V: Dimension>(mut world: DeferredWorld, _: HookContext)
     if let Some(mut registry) = world.get_resource_mut::<Registry>() {
         registry.spawned_late = true;
     }
-    // A plugin cannot name every `VecN`, so each registers itself with its first collider.
+    // A dimension costs nothing until its first collider, and no plugin could name every `VecN`.
     if !world.contains_resource::<Space<V>>() {
         world.commands().queue(register::<V>);
     }

@@ -11,7 +11,7 @@ use smallvec::{SmallVec, smallvec};
 use super::HologramError;
 use super::optics::Optics;
 use super::progress::Progress;
-use crate::geometry::tree::{BoxTree, Node, Probe, STOP};
+use crate::geometry::tree::{BoxTree, Node, Order, Probe, STOP};
 
 /// Spans of the view's tangent, in order.
 pub(super) type Views = SmallVec<[[f32; 2]; 2]>;
@@ -34,8 +34,10 @@ pub(super) fn visible_views(
 ) -> Result<Vec<Views>, HologramError> {
     progress.report(0, 1)?;
     let corners = |index: u32| triangles[index as usize].map(|corner| positions[corner as usize]);
-    let tree =
-        BoxTree::new((0..triangles.len() as u32).map(|index| corners(index).into_iter().collect()));
+    let tree = BoxTree::new(
+        (0..triangles.len() as u32).map(|index| corners(index).into_iter().collect()),
+        Order::Median,
+    );
     let (size, middle, widest) =
         (plate.max_element(), tree.bounds().center().y, optics.widest_view as f32);
     let views_of = |&point: &Vec3| {

@@ -10,7 +10,7 @@ use super::HologramError;
 use super::curve::Cuts;
 use super::progress::Progress;
 use crate::geometry::Aabb;
-use crate::geometry::tree::BoxTree;
+use crate::geometry::tree::{BoxTree, Order};
 
 /// Few enough cuts that looking at all of them beats any index.
 const DISTRICT: usize = 1024;
@@ -29,7 +29,8 @@ pub(super) fn route(
 ) -> Result<Vec<Visit>, HologramError> {
     progress.report(0, 1)?;
     let ends = |cut: u32| cuts.ends(cut as usize).map(|knot| knot.point().as_vec2());
-    let all = BoxTree::new((0..cuts.len() as u32).map(|cut| Aabb::from_iter(ends(cut))));
+    let all =
+        BoxTree::new((0..cuts.len() as u32).map(|cut| Aabb::from_iter(ends(cut))), Order::Hilbert);
     let districts = progress.map_ranges(cuts.len(), DISTRICT, |range| {
         let members: Vec<(u32, [Vec2; 2])> =
             all.ids()[range].iter().map(|&cut| (cut, ends(cut))).collect();

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Core, Shape, reach_of};
 use crate::geometry::error::{check_count, check_length, check_points};
-use crate::geometry::tree::BoxTree;
+use crate::geometry::tree::{BoxTree, Order};
 use crate::geometry::{Placed, Pose, ShapeError, Vector};
 
 #[derive(Debug)]
@@ -113,7 +113,7 @@ impl<V: Vector> Shape<V> {
         let bounds = |(index, piece): (usize, &Self)| {
             piece.at(poses.get(index).unwrap_or(&origin)).padded_bounds()
         };
-        let tree = BoxTree::new(pieces.iter().enumerate().map(bounds));
+        let tree = BoxTree::new(pieces.iter().enumerate().map(bounds), Order::Median);
         let reach = check_length("size", reach_of(tree.bounds()))?;
         Ok(Self::sharp(Core::Compound(Arc::new(Compound { pieces, poses, tree })), reach))
     }

@@ -12,7 +12,7 @@ use crate::geometry::error::check_points;
 use crate::geometry::query::nearest_on_segment;
 use crate::geometry::support::{hull_indices, turn};
 use crate::geometry::tolerance::TOUCH;
-use crate::geometry::tree::BoxTree;
+use crate::geometry::tree::{BoxTree, Order};
 use crate::geometry::{Aabb, ShapeError};
 
 impl Shape<Vec2> {
@@ -59,7 +59,7 @@ fn check_simple(outline: &[Vec2]) -> Result<(), ShapeError> {
     let count = outline.len() as u32;
     let edge = |i: u32| [outline[i as usize], outline[((i + 1) % count) as usize]];
     let straddles = |[a, b]: [Vec2; 2], [c, d]: [Vec2; 2]| turn(a, b, c) * turn(a, b, d) <= 0.0;
-    let tree = BoxTree::new((0..count).map(|i| Aabb::from_iter(edge(i))));
+    let tree = BoxTree::new((0..count).map(|i| Aabb::from_iter(edge(i))), Order::Hilbert);
     // Edges are looked up one at a time, so that a scribble is refused at its first crossing.
     for i in 0..count {
         let mut crossed = false;

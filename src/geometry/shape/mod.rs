@@ -72,9 +72,10 @@ impl<V: Vector> Shape<V> {
             let flat: Vec<Vec2> = points.iter().map(|point| point.resize()).collect();
             points = hull_indices(&flat).into_iter().map(|i| points[i]).collect();
         } else {
-            // A mesh repeats each corner for every face that has it.
-            let bits = |point: V| (0..V::DIM).map(move |i| point[i].to_bits());
-            points.sort_unstable_by(|&a, &b| bits(a).cmp(bits(b)));
+            // A mesh repeats each corner for every face that has it. Any order brings those together.
+            let mix =
+                |key: u64, coordinate: f32| key.rotate_left(21) ^ u64::from(coordinate.to_bits());
+            points.sort_unstable_by_key(|point| (0..V::DIM).map(|i| point[i]).fold(0, mix));
             points.dedup();
         }
         Ok(Self::polytope(&points))

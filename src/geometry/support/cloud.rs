@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use glam::{Vec4, Vec4Swizzles};
 
-use crate::geometry::tree::{BoxTree, Farthest};
+use crate::geometry::tree::{BoxTree, Farthest, Order};
 use crate::geometry::{Aabb, Shadow, Vector};
 
 /// A few points, scanned four at a time. The last block repeats the last point.
@@ -88,7 +88,10 @@ impl<V: Vector> IndexedCloud<V> {
     pub const WORTHWHILE: usize = 256;
 
     pub fn new(points: Vec<V>) -> Self {
-        Self { tree: BoxTree::new(points.iter().map(|&point| Aabb::point(point))), points }
+        Self {
+            tree: BoxTree::new(points.iter().map(|&point| Aabb::point(point)), Order::Median),
+            points,
+        }
     }
 
     pub fn support(&self, direction: V) -> V {

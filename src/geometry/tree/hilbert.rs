@@ -13,8 +13,28 @@ use crate::geometry::{Aabb, Vector};
 const MAX_AXES: usize = 6;
 const BATCH: usize = 16;
 
+/// Holds only working memory.
+#[derive(Default)]
+pub(crate) struct HilbertSorter {
+    entries: Vec<u64>,
+    spare: Vec<u64>,
+}
+
+impl HilbertSorter {
+    pub(super) fn sort<'a, V: Vector>(
+        &mut self,
+        item: impl Fn(u32) -> &'a Item<V> + Copy,
+        ids: &mut [u32],
+    ) {
+        self.entries.clear();
+        self.entries.extend(ids.iter().map(|&id| u64::from(id)));
+        sort(item, &mut self.entries, &mut self.spare);
+        ids.iter_mut().zip(&self.entries).for_each(|(id, &entry)| *id = entry as u32);
+    }
+}
+
 /// Sorts `order`, whose low halves are ids. The high halves are overwritten with keys.
-pub(super) fn sort<'a, V: Vector>(
+fn sort<'a, V: Vector>(
     item: impl Fn(u32) -> &'a Item<V> + Copy,
     order: &mut [u64],
     spare: &mut Vec<u64>,
@@ -144,7 +164,8 @@ impl<V: Vector> Grid<V> {
 mod tests {
     use glam::Vec3;
 
-    use crate::geometry::{Aabb, tree::BoxTree};
+    use crate::geometry::Aabb;
+    use crate::geometry::tree::{BoxTree, Order};
 
     #[test]
     fn a_lattice_is_walked_in_unit_steps_even_when_flat() {
@@ -156,7 +177,10 @@ mod tests {
                     (i / columns / rows) as f32,
                 )
             };
-            let tree = BoxTree::new((0..columns * rows * layers).map(|i| Aabb::point(point(i))));
+            let tree = BoxTree::new(
+                (0..columns * rows * layers).map(|i| Aabb::point(point(i))),
+                Order::Hilbert,
+            );
             assert!(
                 tree.ids().windows(2).all(|step| point(step[0]).distance(point(step[1])) == 1.0)
             );

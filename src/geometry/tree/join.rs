@@ -59,13 +59,10 @@ impl<V: Vector> Join<'_, V> {
             let own = if leaves.0 { UPPER_TRIANGLE & !DIAGONAL } else { UPPER_TRIANGLE };
             let wanted = std::hint::select_unpredictable(one_tree & (i == j), own, u64::MAX);
             let matrix = overlap_matrix(simd, a, b) & wanted;
-            let children = |bit| [a.first + bit / LANES as u32, b.first + bit % LANES as u32];
+            let children =
+                |bit| [a.children[bit as usize / LANES % LANES], b.children[bit as usize % LANES]];
             match leaves {
-                (true, true) => {
-                    for [x, y] in set_bits(matrix).map(children) {
-                        found.push([left.ids[x as usize], right.ids[y as usize]]);
-                    }
-                }
+                (true, true) => set_bits(matrix).for_each(|bit| found.push(children(bit))),
                 (false, false) => set_bits(matrix).for_each(|bit| below.push(children(bit))),
                 (true, false) => {
                     let columns =

@@ -1,15 +1,17 @@
 //! A tree of boxes, eight to a node, cheap enough to rebuild every frame.
 //!
-//! The boxes are sorted along a Hilbert curve and packed eight at a time, level upon level (Kamel
-//! and Faloutsos, "On packing R-trees", 1993). A node keeps each coordinate of its eight boxes side
-//! by side, so one vector instruction compares them all. Which instructions is chosen at run time.
+//! The boxes are put in an [`Order`] and packed eight at a time, level upon level (Kamel and
+//! Faloutsos, "On packing R-trees", 1993). A node keeps each coordinate of its eight boxes side by
+//! side, so one vector instruction compares them all. Which instructions is chosen at run time.
 
 mod hilbert;
 mod join;
+mod median;
 mod radix;
 mod search;
 
 use fearless_simd::{Level, Simd, dispatch, f32x8, prelude::*};
+pub(crate) use hilbert::HilbertSorter;
 pub(crate) use join::{Join, NodePair};
 pub(crate) use radix::radix_sort;
 pub(crate) use search::{Farthest, Near, Probe, STOP, Sweep};
@@ -44,28 +46,29 @@ pub(crate) struct Item<V> {
 }
 
 #[derive(Clone, Copy, Debug)]
-#[repr(align(32))]
+#[repr(align(64))]
 pub(crate) struct Node<V: Vector> {
     min: V::Array<[f32; LANES]>,
     max: V::Array<[f32; LANES]>,
     groups: Groups,
-    /// The first child's index among the nodes, or for a leaf among the ids.
-    first: u32,
+    /// Indices of nodes or, in a leaf, the ids of items.
+    children: [u32; LANES],
 }
 
 impl<V: Vector> Node<V> {
     #[inline(always)]
-    fn empty(first: usize) -> Self {
+    fn empty() -> Self {
         Self {
             min: V::array(|_| [f32::INFINITY; LANES]),
             max: V::array(|_| [f32::NEG_INFINITY; LANES]),
             groups: Groups::NONE,
-            first: first as u32,
+            children: [0; LANES],
         }
     }
 
     #[inline(always)]
-    fn set(&mut self, lane: usize, bounds: &Aabb<V>, groups: Groups) {
+    fn set(&mut self, lane: usize, child: u32, bounds: &Aabb<V>, groups: Groups) {
+        self.children[lane] = child;
         for axis in 0..V::DIM {
             self.min[axis][lane] = bounds.min[axis];
             self.max[axis][lane] = bounds.max[axis];
@@ -96,6 +99,15 @@ impl<V: Vector> Node<V> {
     }
 }
 
+/// How boxes are grouped into nodes. Any order gives the same answers.
+#[derive(Clone, Copy)]
+pub(crate) enum Order {
+    /// Quick to build.
+    Hilbert,
+    /// Quick to search.
+    Median,
+}
+
 #[derive(Debug)]
 pub(crate) struct BoxTree<V: Vector> {
     /// The leaves first and the root last.
@@ -110,70 +122,64 @@ impl<V: Vector> Default for BoxTree<V> {
     }
 }
 
-/// The order of a list of items along the curve, with the memory to find it again.
-#[derive(Default)]
-pub(crate) struct Order {
-    /// The low halves are ids.
-    entries: Vec<u64>,
-    spare: Vec<u64>,
-}
-
-impl Order {
-    pub fn sort<'a, V: Vector>(
-        &mut self,
-        ids: impl Iterator<Item = u32>,
-        item: impl Fn(u32) -> &'a Item<V> + Copy,
-    ) {
-        self.entries.clear();
-        self.entries.extend(ids.map(u64::from));
-        hilbert::sort(item, &mut self.entries, &mut self.spare);
-    }
-}
-
 impl<V: Vector> BoxTree<V> {
     /// A tree whose ids are the positions of `boxes`.
-    pub fn new(boxes: impl IntoIterator<Item = Aabb<V>>) -> Self {
+    pub fn new(boxes: impl IntoIterator<Item = Aabb<V>>, order: Order) -> Self {
         let items: Vec<_> =
             boxes.into_iter().map(|bounds| Item { bounds, groups: Groups::ALL }).collect();
-        Self::of_items(0..items.len() as u32, |id| &items[id as usize])
+        Self::of_items((0..items.len() as u32).collect(), |id| &items[id as usize], order)
     }
 
     pub fn of_items<'a>(
-        ids: impl Iterator<Item = u32>,
+        mut ids: Vec<u32>,
         item: impl Fn(u32) -> &'a Item<V> + Copy,
+        order: Order,
     ) -> Self {
-        let (mut tree, mut order) = (Self::default(), Order::default());
-        order.sort(ids, item);
-        tree.rebuild(item, &order);
+        match order {
+            Order::Hilbert => HilbertSorter::default().sort(item, &mut ids),
+            Order::Median => median::sort(item, &mut ids),
+        }
+        let mut tree = Self { nodes: Vec::new(), ids };
+        tree.refit(item);
         tree
     }
 
-    /// Any order of the items gives right answers, and a fresh one gives them soonest. Returns the
-    /// leaves' total girth, which grows as an order goes stale.
-    pub fn rebuild<'a>(&mut self, item: impl Fn(u32) -> &'a Item<V> + Copy, order: &Order) -> f32 {
+    /// Builds it anew in the Hilbert order, with no allocation, and returns what `refit` does.
+    pub fn rebuild<'a>(
+        &mut self,
+        ids: &[u32],
+        item: impl Fn(u32) -> &'a Item<V> + Copy,
+        sorter: &mut HilbertSorter,
+    ) -> f32 {
+        ids.clone_into(&mut self.ids);
+        sorter.sort(item, &mut self.ids);
+        self.refit(item)
+    }
+
+    /// Follows the items as they move, in the same order. Returns the leaves' total girth, which
+    /// grows as the order goes stale.
+    pub fn refit<'a>(&mut self, item: impl Fn(u32) -> &'a Item<V>) -> f32 {
         self.nodes.clear();
-        self.nodes.reserve(order.entries.len() / (LANES - 1) + LANES);
-        self.ids.clear();
-        self.ids.extend(order.entries.iter().map(|&entry| entry as u32));
+        self.nodes.reserve(self.ids.len() / (LANES - 1) + LANES);
         dispatch!(Level::new(), simd => self.pack(simd, item))
     }
 
     #[inline(always)]
     fn pack<'a, S: Simd>(&mut self, simd: S, item: impl Fn(u32) -> &'a Item<V>) -> f32 {
         for ids in self.ids.chunks(LANES) {
-            let mut leaf = Node::empty(self.nodes.len() * LANES);
+            let mut leaf = Node::empty();
             for (lane, &id) in (0..LANES).zip(ids) {
-                leaf.set(lane, &item(id).bounds, item(id).groups);
+                leaf.set(lane, id, &item(id).bounds, item(id).groups);
             }
             self.nodes.push(leaf);
         }
         let (mut level, mut girth) = (0..self.nodes.len(), 0.0);
         while level.len() > 1 {
             for first in level.clone().step_by(LANES) {
-                let mut parent = Node::empty(first);
+                let mut parent = Node::empty();
                 for (lane, child) in (0..LANES).zip(&self.nodes[first..level.end]) {
                     let bounds = child.bounds(simd);
-                    parent.set(lane, &bounds, child.groups);
+                    parent.set(lane, (first + lane) as u32, &bounds, child.groups);
                     let counts = level.start == 0 && bounds.size().taxicab_length() < BOUNDLESS;
                     girth += if counts { bounds.size().taxicab_length() } else { 0.0 };
                 }
@@ -199,7 +205,7 @@ impl<V: Vector> BoxTree<V> {
 
     /// Empties one lane. The boxes above it stay as large as they were.
     pub fn remove(&mut self, position: usize) {
-        self.nodes[position / LANES].set(position % LANES, &Aabb::empty(), Groups::NONE);
+        self.nodes[position / LANES].set(position % LANES, 0, &Aabb::empty(), Groups::NONE);
     }
 
     /// A box round everything.

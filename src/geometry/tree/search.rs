@@ -47,9 +47,9 @@ impl<V: Vector> BoxTree<V> {
             && costs[lane as usize % 8] <= limit
         {
             open &= !(1 << lane);
-            let child = node.first + lane;
+            let child = node.children[lane as usize % 8];
             limit = if self.is_leaf(index) {
-                visit(self.ids[child as usize])
+                visit(child)
             } else {
                 self.search_child(simd, child, probe, limit, visit)
             };

@@ -8,7 +8,7 @@
 use glam::{DVec2, Vec2};
 
 use super::{kept_apart, least_width};
-use crate::geometry::tree::{BoxTree, Join, radix_sort};
+use crate::geometry::tree::{BoxTree, Join, Order, radix_sort};
 use crate::geometry::{Aabb, Pose, Shape, Support, Unit};
 use crate::hologram::build::Point;
 use crate::hologram::curve::{Cubic, Cuts, Knot, bezier};
@@ -83,7 +83,7 @@ fn find_losses(
     let ends = |curve: u32| [0, 1].map(|i| cuts.knots[curves[curve as usize].1 as usize + i]);
     let rectangle =
         |curve| Hull::new(ends(curve), DVec2::ZERO).bounds().grown(clearance as f32 / 2.0 + 0.001);
-    let tree = BoxTree::new((0..curves.len() as u32).map(rectangle));
+    let tree = BoxTree::new((0..curves.len() as u32).map(rectangle), Order::Hilbert);
 
     let join = Join(&tree, &tree);
     let (mut frontier, mut candidates) = (Vec::from_iter(join.roots()), Vec::new());
