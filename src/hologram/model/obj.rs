@@ -2,7 +2,7 @@
 
 use super::ModelError;
 use super::builder::{Builder, Topology};
-use super::text::Words;
+use super::text::{Words, is_in_word};
 
 pub(super) fn read(text: &[u8], builder: &mut Builder) -> Result<(), ModelError> {
     let (mut words, mut corners) = (Words::new(text), Vec::new());
@@ -11,10 +11,11 @@ pub(super) fn read(text: &[u8], builder: &mut Builder) -> Result<(), ModelError>
             b"v" => _ = builder.vertex(words.position()?)?,
             b"f" | b"l" | b"p" => {
                 corners.clear();
-                while let Some(word) = words.on_line() {
+                while words.line_goes_on() {
                     corners.push(
-                        index(word, builder.vertex_count())
-                            .ok_or_else(|| words.unexpected("a vertex's number", Some(word)))?,
+                        words.value("a vertex's number", |text| {
+                            index(text, builder.vertex_count())
+                        })?,
                     );
                 }
                 match keyword {
@@ -39,13 +40,18 @@ pub(super) fn read(text: &[u8], builder: &mut Builder) -> Result<(), ModelError>
 }
 
 /// The number before any slash, counted from 1, or back from the last vertex if it is negative.
-#[inline]
-fn index(word: &[u8], vertex_count: u32) -> Option<u32> {
-    let digits = word.strip_prefix(b"-").unwrap_or(word);
-    let digit = |number: u32, &byte: &u8| {
-        number.checked_mul(10)?.checked_add(char::from(byte).to_digit(10)?)
-    };
-    let steps =
-        digits.iter().take_while(|&&byte| byte != b'/').try_fold(0, digit)?.checked_sub(1)?;
-    if digits.len() < word.len() { vertex_count.checked_sub(steps + 1) } else { Some(steps) }
+/// With it comes the length of the whole corner.
+#[inline(always)]
+fn index(text: &[u8], vertex_count: u32) -> Option<(u32, usize)> {
+    let is_negative = text.starts_with(b"-");
+    let (mut number, mut length) = (0_u32, usize::from(is_negative));
+    while let Some(digit @ b'0'..=b'9') = text.get(length) {
+        (number, length) =
+            (number.checked_mul(10)?.checked_add((digit - b'0').into())?, length + 1);
+    }
+    if text.get(length) == Some(&b'/') {
+        length += text[length..].iter().take_while(|&&byte| is_in_word(byte)).count();
+    }
+    let from_start = number.checked_sub(1)?;
+    Some((if is_negative { vertex_count.checked_sub(number)? } else { from_start }, length))
 }

@@ -14,23 +14,44 @@ impl<'a> Words<'a> {
         Self { all: text, rest: text }
     }
 
-    /// The next word on this line. A backslash joins lines, and `#` starts a comment.
-    #[inline]
-    pub fn on_line(&mut self) -> Option<&'a [u8]> {
+    /// Goes to the next word on this line, if any. A backslash joins lines, and `#` starts a comment.
+    #[inline(always)]
+    pub fn line_goes_on(&mut self) -> bool {
         loop {
             self.rest = match self.rest {
                 [b' ' | b'\t', rest @ ..]
                 | [b'\\', b'\r', b'\n', rest @ ..]
                 | [b'\\', b'\n' | b'\r', rest @ ..] => rest,
-                [] | [b'\n' | b'\r' | b'#', ..] => return None,
-                _ => break,
+                [] | [b'\n' | b'\r' | b'#', ..] => return false,
+                _ => return true,
             };
         }
-        let length = self.rest[1..]
-            .iter()
-            .take_while(|&&byte| byte > b' ' && byte != b'\\' && byte != b'#')
-            .count();
+    }
+
+    /// The next word on this line.
+    #[inline]
+    pub fn on_line(&mut self) -> Option<&'a [u8]> {
+        self.line_goes_on().then_some(())?;
+        let length = self.rest[1..].iter().take_while(|&&byte| is_in_word(byte)).count();
         self.rest.split_off(..=length)
+    }
+
+    /// Reads the next word on this line in one pass. `parse` gives a value and the bytes it took.
+    #[inline(always)]
+    pub fn value<T>(
+        &mut self,
+        expected: &'static str,
+        parse: impl FnOnce(&[u8]) -> Option<(T, usize)>,
+    ) -> Result<T, ModelError> {
+        if self.line_goes_on()
+            && let Some((value, length)) = parse(self.rest)
+            && !self.rest.get(length).is_some_and(|&next| is_in_word(next))
+        {
+            self.rest = &self.rest[length..];
+            return Ok(value);
+        }
+        let word = self.on_line();
+        Err(self.unexpected(expected, word))
     }
 
     /// The next word, on any line.
@@ -53,11 +74,7 @@ impl<'a> Words<'a> {
 
     #[inline]
     pub fn position(&mut self) -> Result<DVec3, ModelError> {
-        let mut number = || {
-            let word = self.on_line();
-            word.and_then(|word| fast_float2::parse(word).ok())
-                .ok_or_else(|| self.unexpected("a number", word))
-        };
+        let mut number = || self.value("a number", |text| fast_float2::parse_partial(text).ok());
         Ok(DVec3::new(number()?, number()?, number()?))
     }
 
@@ -77,4 +94,9 @@ impl<'a> Words<'a> {
             }
         }
     }
+}
+
+#[inline(always)]
+pub(super) fn is_in_word(byte: u8) -> bool {
+    byte > b' ' && byte != b'\\' && byte != b'#'
 }

@@ -16,44 +16,35 @@ const ROUNDS: usize = 3;
 const OFFERS: f64 = 1.5;
 
 pub(super) struct Faces<'a> {
-    pub model: &'a Model,
+    model: &'a Model,
     /// The model's positions, on the plate.
-    pub positions: &'a [Vec3],
-    pub spacing: f32,
+    positions: &'a [Vec3],
+    spacing: f32,
+    /// Each triangle's, in square spacings. It is negative for one that faces away from the viewer.
+    areas: Vec<f32>,
 }
 
-impl Faces<'_> {
+impl<'a> Faces<'a> {
+    /// A model that is wound inconsistently only loses the care that front faces get.
+    pub fn new(model: &'a Model, positions: &'a [Vec3], spacing: f32) -> Self {
+        let depths = positions.iter().map(|position| position.z).collect::<Shadow>();
+        let (mut volume, per_square) = (0.0, (2.0 * spacing * spacing).recip());
+        let area = |triangle| {
+            let [a, b, c] = corners(positions, triangle);
+            let normal = (b - a).cross(c - a);
+            volume += f64::from(normal.z * (a.z + b.z + c.z - 1.5 * (depths.min + depths.max)));
+            normal.length() * if normal.z > 0.0 { per_square } else { -per_square }
+        };
+        let mut areas: Vec<f32> = model.triangles.iter().map(area).collect();
+        if volume < 0.0 {
+            areas.iter_mut().for_each(|area| *area = -*area);
+        }
+        Self { model, positions, spacing, areas }
+    }
+
     /// In square spacings.
     pub fn area(&self) -> f64 {
-        self.model
-            .triangles
-            .iter()
-            .map(|triangle| self.area_of(corners(self.positions, triangle)))
-            .sum()
-    }
-
-    fn area_of(&self, [a, b, c]: [Vec3; 3]) -> f64 {
-        f64::from((b - a).cross(c - a).length() / (2.0 * self.spacing * self.spacing))
-    }
-
-    /// The faces toward the viewer go first, so that the back of a thin wall does not take the
-    /// places of its front. A model that is wound inconsistently only loses that care.
-    fn front_and_back(&self) -> [Vec<[u32; 3]>; 2] {
-        let facing = |[a, b, c]: [Vec3; 3]| (b - a).truncate().perp_dot((c - a).truncate());
-        let middle = self.positions.iter().map(|position| position.z).collect::<Shadow>();
-        let under = |it: [Vec3; 3]| {
-            f64::from(facing(it) * (it[0].z + it[1].z + it[2].z - 1.5 * (middle.min + middle.max)))
-        };
-        let volume: f64 = self
-            .model
-            .triangles
-            .iter()
-            .map(|triangle| under(corners(self.positions, triangle)))
-            .sum();
-        let is_front = |triangle: &&[u32; 3]| {
-            (facing(corners(self.positions, triangle)) > 0.0) == (volume >= 0.0)
-        };
-        <[_; 2]>::from(self.model.triangles.iter().partition::<Vec<[u32; 3]>, _>(is_front))
+        self.areas.iter().map(|area| f64::from(area.abs())).sum()
     }
 
     /// With the model's rotation for `shading`, the points thin out away from the light.
@@ -63,16 +54,17 @@ impl Faces<'_> {
         scatter: &mut Scatter,
         progress: Progress,
     ) -> Result<(), HologramError> {
-        let (mut sequence, mut offers, sides) = (DVec2::ZERO, 0_u32, self.front_and_back());
-        for (pass, triangles) in sides.iter().flat_map(|side| [side; ROUNDS]).enumerate() {
+        let (mut sequence, mut offers) = (DVec2::ZERO, 0_u32);
+        // The front goes first, so that the back of a thin wall does not take its places.
+        for (pass, side) in [[1.0; ROUNDS], [-1.0; ROUNDS]].into_iter().flatten().enumerate() {
             // Each round starts elsewhere, or on a fine mesh all would pick the same triangles.
             let mut owed = ((pass % ROUNDS) as f64 + 0.5) / ROUNDS as f64;
-            for triangle in triangles.iter() {
-                let [a, b, c] = corners(self.positions, triangle);
-                owed += OFFERS * self.area_of([a, b, c]);
+            for (triangle, area) in self.model.triangles.iter().zip(&self.areas) {
+                owed += OFFERS * f64::from((area * side).max(0.0));
                 if owed < 1.0 {
                     continue;
                 }
+                let [a, b, c] = corners(self.positions, triangle);
                 let spread = shading.map_or(1.0, |turn| {
                     spread(
                         turn * normal(&self.model.positions, triangle),
@@ -103,7 +95,8 @@ impl Faces<'_> {
 }
 
 fn corners<P: Copy>(positions: &[P], triangle: &[u32; 3]) -> [P; 3] {
-    triangle.map(|i| positions[i as usize])
+    let [a, b, c] = *triangle;
+    [positions[a as usize], positions[b as usize], positions[c as usize]]
 }
 
 fn normal<P: Copy + Into<DVec3>>(positions: &[P], triangle: &[u32; 3]) -> Vec3 {

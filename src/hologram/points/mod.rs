@@ -30,7 +30,7 @@ pub(super) fn sample(
     progress: Progress,
 ) -> Result<Vec<Vec3>, HologramError> {
     let (wants, spacing) = (|mode| settings.sample.contains(&mode), settings.spacing as f32);
-    let (faces, mut expected) = (Faces { model, positions, spacing }, 0.0);
+    let (faces, mut expected) = (Faces::new(model, positions, spacing), 0.0);
     let mut expect = |more: f64| {
         expected += more;
         if expected <= limits::POINTS as f64 {
