@@ -120,11 +120,17 @@ pub fn others(options: &Options) -> Vec<Table> {
     let mut alone =
         |name: &str, seconds| table.row([name.into(), time(seconds), String::new(), String::new()]);
     let level = Arc::new(Scene::new(3, [0, 100_000], true, Twist::None, options.seed));
+    // The second frame is when still colliders get their own tree.
     let first_frame = |make: fn(&Arc<Scene>) -> SceneApp| {
-        median((0..3).map(|_| make(&level)).map(|mut app| seconds(|| app.update(0))).collect())
+        median(
+            (0..3)
+                .map(|_| make(&level))
+                .map(|mut app| seconds(|| (0..2).for_each(|frame| app.update(frame))))
+                .collect(),
+        )
     };
     alone(
-        "The first frame of a level of 100,000",
+        "The first two frames of a level of 100,000",
         first_frame(SceneApp::ours) - first_frame(SceneApp::empty),
     );
     let star = |t: f32| Vec2::from_angle(t * TAU) * (0.5 + 0.2 * (5.0 * t * TAU).cos());

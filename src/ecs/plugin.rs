@@ -122,6 +122,8 @@ fn step(world: &mut World, mut outbox: Local<Outbox>) -> Result {
 }
 
 fn copy_changes(world: &mut World) -> Result {
+    // A dimension may be waiting to register.
+    world.flush();
     if world.resource::<Registry>().spawned_late {
         propagate_transforms(world)?;
     }
