@@ -4,10 +4,12 @@ mod apps;
 mod frames;
 mod hologram;
 mod memory;
+mod models;
 mod odds;
 mod parry;
 mod quality;
 mod queries;
+mod scaling;
 mod scene;
 mod slide;
 mod table;
@@ -49,7 +51,7 @@ fn main() -> std::io::Result<()> {
         ("memory", memory::run),
         ("hologram", hologram::run),
         ("quality", quality::run),
-        ("scaling", odds::scaling),
+        ("scaling", scaling::run),
         ("odds", odds::others),
         ("crossover", odds::crossover),
     ];

@@ -26,7 +26,6 @@ pub struct Plate {
     sweeping: bool,
     asked: Option<Request>,
     painter: Worker<(egui::ColorImage, Camera, Tab)>,
-
     shown: Option<(Camera, Tab)>,
 }
 
@@ -38,7 +37,6 @@ impl Default for Plate {
             sweeping: true,
             asked: None,
             painter: default(),
-
             shown: None,
         }
     }

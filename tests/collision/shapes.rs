@@ -246,3 +246,35 @@ fn saved_colliders_come_back_the_same() {
     assert!(load(r#"{"shape":{"cuboid":{"half_extents":[1,1]}}}"#).contains("not 3-dimensional"));
     assert!(serde_json::to_string(&Collider2d::custom(|way: Unit<Vec2>| *way).unwrap()).is_err());
 }
+
+/// Users keep these in their own files, so the text here must never change.
+#[test]
+fn every_stored_form_of_a_collider_opens() {
+    let ball = r#"{"hypersphere":{"radius":1}}"#;
+    let arc = r#"{"arc":{"end":[1,0],"with_center":true}}"#;
+    let raised = "[[1,0,0],[0,1,0],[0,0,1],[0,3,0]]";
+    for (shape, top) in [
+        (ball.into(), 1.0),
+        (r#"{"cuboid":{"half_extents":[1,2,3]}}"#.into(), 2.0),
+        (r#"{"ellipsoid":{"radii":[1,2,3]}}"#.into(), 2.0),
+        (r#"{"hull":{"points":[[0,0,0],[1,5,0]]}}"#.into(), 5.0),
+        (r#"{"frustum":{"half_height":2,"bottom_radius":1,"top_radius":0}}"#.into(), 2.0),
+        (r#"{"half_space":{"normal":[0,1,0]}}"#.into(), 0.0),
+        (format!(r#"{{"prism":{{"base":{arc},"half_depth":4}}}}"#), 1.0),
+        (format!(r#"{{"rounded":{{"shape":{ball},"radius":0.5}}}}"#), 1.5),
+        (
+            format!(
+                r#"{{"compound":{{"parts":[{{"shape":{ball}}},{{"pose":{raised},"shape":{ball}}}]}}}}"#
+            ),
+            4.0,
+        ),
+    ] {
+        let text = format!(r#"{{"shape":{shape},"upright":false}}"#);
+        let collider: Collider3d = serde_json::from_str(&text).unwrap();
+        assert_eq!(
+            collider.shape().unwrap().at(&Pose::default()).project(Dir3::Y).max,
+            top,
+            "{text}"
+        );
+    }
+}

@@ -75,7 +75,8 @@ impl ConvexOutline {
         if low == count { 0 } else { low }
     }
 
-    /// Forces the linear scan on or off, whatever the polygon's size.
+    /// Forces the linear scan on or off, so that a benchmark can find [`Self::SCAN_LIMIT`].
+    #[doc(hidden)]
     pub fn with_scan(self, scan: bool) -> Self {
         Self { scan: scan.then(|| Cloud::new(self.vertices())), ..self }
     }

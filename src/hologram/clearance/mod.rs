@@ -4,6 +4,7 @@
 //! piece, into the room that is left on a map of the plate. The map is coarse, so it saves light
 //! but promises nothing. [`trim`] then enforces the clearance exactly, on the curves themselves.
 
+mod crowding;
 mod occupancy;
 pub(super) mod shift;
 pub(super) mod trim;

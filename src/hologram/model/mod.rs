@@ -2,19 +2,24 @@
 
 mod builder;
 mod drawing;
+mod extrude;
 mod gltf;
 mod obj;
 mod ply;
 mod stl;
+mod svg;
 mod text;
 
 use std::path::Path;
 
 use builder::Builder;
-pub(super) use drawing::svg_paths;
 use glam::{DVec3, Vec3};
+pub(super) use svg::svg_paths;
 
 use super::{HologramError, files};
+
+/// No side of the triangle is an edge to draw.
+const ALL_DIAGONALS: u8 = 0b111;
 
 /// Why a model or a toolpath cannot be read.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]

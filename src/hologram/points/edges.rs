@@ -1,17 +1,14 @@
-//! Finds the edges worth drawing, and dots them evenly. Nothing here trusts a face's winding.
+//! Finds the edges worth drawing. Nothing here trusts a face's winding.
 
 use bevy::platform::collections::HashMap;
 use glam::{DVec3, Mat3, Vec3};
 
-use super::Scatter;
 use crate::hologram::Model;
 
 /// Vertices this near, as a share of the model's size, are one. STL repeats them all.
 const WELD: f64 = 1e-6;
 /// Faces that turn by less than this, in degrees, are in one plane.
 const FLAT: f32 = 0.5;
-/// A line that turns by more than this, in radians, has a corner that keeps its point.
-const CORNER: f32 = 0.6;
 
 /// Pairs of vertex numbers.
 #[derive(Default)]
@@ -108,64 +105,5 @@ impl Edges {
             }
         }
         edges
-    }
-}
-
-/// Joins `lines` end to end into runs, which stop at corners and junctions. The nearest come first,
-/// so that the back rim of a thin sheet does not take the places of its front rim.
-pub(super) fn runs(lines: &[[u32; 2]], positions: &[Vec3]) -> Vec<Vec<Vec3>> {
-    let mut links: Vec<[u32; 2]> = lines.iter().flat_map(|&[a, b]| [[a, b], [b, a]]).collect();
-    links.sort_unstable();
-    links.dedup();
-    let position = |vertex: u32| positions[vertex as usize];
-    let links_from = |vertex: u32| {
-        links.partition_point(|link| link[0] < vertex)
-            ..links.partition_point(|link| link[0] <= vertex)
-    };
-    let is_corner = |vertex: u32| match links[links_from(vertex)] {
-        [[_, a], [_, b]] => {
-            (position(vertex) - position(a)).angle_between(position(b) - position(vertex)) > CORNER
-        }
-        _ => true,
-    };
-    // Loops with no corner are what is left after the runs from corners.
-    let (from_corners, others): (Vec<usize>, Vec<usize>) =
-        (0..links.len()).partition(|&link| is_corner(links[link][0]));
-    let mut walked = vec![false; links.len()];
-    let walk = |first: usize| {
-        let (mut run, mut link) = (vec![position(links[first][0])], Some(first));
-        while let Some(current) = link.filter(|&link| !std::mem::replace(&mut walked[link], true)) {
-            let [from, to] = links[current];
-            links.binary_search(&[to, from]).into_iter().for_each(|back| walked[back] = true);
-            run.push(position(to));
-            link = links_from(to).find(|&next| links[next][1] != from).filter(|_| !is_corner(to));
-        }
-        Some(run).filter(|run| run.len() > 1)
-    };
-    let mut runs: Vec<Vec<Vec3>> =
-        from_corners.into_iter().chain(others).filter_map(walk).collect();
-    let nearest = |run: &[Vec3]| run.iter().map(|point| point.z).fold(f32::MIN, f32::max);
-    runs.sort_by(|a, b| nearest(b).total_cmp(&nearest(a)));
-    runs
-}
-
-pub(super) fn length(run: &[Vec3]) -> f32 {
-    run.array_windows().map(|[a, b]| a.distance(*b)).sum()
-}
-
-/// Offers the ends of every run, and then evenly spaced points along each.
-pub(super) fn dot(runs: &[Vec<Vec3>], spacing: f32, scatter: &mut Scatter) {
-    runs.iter()
-        .flat_map(|run| [run[0], run[run.len() - 1]])
-        .for_each(|end| _ = scatter.offer(end, 0.7 * spacing));
-    for run in runs {
-        let (step, mut ahead) = (length(run) / (length(run) / spacing).round().max(1.0), 0.0);
-        for &[a, b] in run.array_windows().filter(|_| step > 0.5 * spacing) {
-            while ahead < a.distance(b) {
-                scatter.offer(a.move_towards(b, ahead), 0.6 * spacing);
-                ahead += step;
-            }
-            ahead -= a.distance(b);
-        }
     }
 }

@@ -5,6 +5,7 @@
 
 mod edges;
 mod faces;
+mod runs;
 mod scatter;
 
 use edges::Edges;
@@ -57,11 +58,11 @@ pub(super) fn sample(
         }
         found.outlines.retain(|_| wants(Sample::Auto));
         let mut lines =
-            [found.creases, found.rims, found.outlines].map(|lines| edges::runs(&lines, positions));
+            [found.creases, found.rims, found.outlines].map(|lines| runs::join(&lines, positions));
         let diagonal = Aabb::from_iter(positions.iter().copied()).size().length();
-        let is_long = |run: &Vec<Vec3>| edges::length(run) > NOISE * diagonal;
+        let is_long = |run: &Vec<Vec3>| runs::length(run) > NOISE * diagonal;
         let long: f32 =
-            lines[0].iter().filter(|run| is_long(run)).map(|run| edges::length(run)).sum();
+            lines[0].iter().filter(|run| is_long(run)).map(|run| runs::length(run)).sum();
         if wants(Sample::Auto)
             && !wants(Sample::Surface)
             && !model.is_drawing
@@ -71,8 +72,8 @@ pub(super) fn sample(
             expect(faces.area() / 2.0)?;
             lines[0].retain(|run| is_long(run) || wants(Sample::Edges) || !model.lines.is_empty());
         }
-        expect(lines.iter().flatten().map(|run| f64::from(edges::length(run) / spacing)).sum())?;
-        lines.iter().for_each(|runs| edges::dot(runs, spacing, &mut scatter));
+        expect(lines.iter().flatten().map(|run| f64::from(runs::length(run) / spacing)).sum())?;
+        lines.iter().for_each(|joined| runs::dot(joined, spacing, &mut scatter));
     }
     for &point in model.points.iter().filter(|_| !wants(Sample::Vertices)) {
         expect(f64::from(scatter.offer(positions[point as usize], spacing * faces::RADIUS)))?;

@@ -6,6 +6,7 @@ mod read;
 use glam::{DVec2, DVec3};
 pub use picture::Picture;
 
+use super::model::bounds;
 use super::{Bezier, Hologram, Settings};
 
 /// The curves on a plate.
@@ -101,9 +102,7 @@ impl Engraving {
 
     /// The lowest and highest corners of a box round the curves.
     pub fn bounds(&self) -> [DVec2; 2] {
-        self.curves
-            .iter()
-            .flat_map(|curve| curve.0)
-            .fold([DVec2::MAX, DVec2::MIN], |[min, max], point| [min.min(point), max.max(point)])
+        let controls = self.curves.iter().flat_map(|curve| curve.0);
+        bounds(controls.map(|point| point.extend(0.0))).map(DVec3::truncate)
     }
 }
