@@ -37,6 +37,12 @@ impl Files {
                     project.open_bundled(index);
                 }
             }
+            if project.source.is_some() {
+                let label =
+                    egui::Button::selectable(true, &name).truncate().sense(egui::Sense::hover());
+                ui.add_sized([130.0, ui.available_height()], label)
+                    .on_hover_text("The model that is open");
+            }
             if ui
                 .button("Open a model…")
                 .on_hover_text(

@@ -217,7 +217,7 @@ pub fn show(
         let plate = DVec2::from(report.settings.plate).as_vec2();
         (view.focus, view.height, view.angles) = (
             (plate / 2.0).extend(-plate.x / 12.0),
-            1.18 * plate.y.max(plate.x / 1.6),
+            1.32 * plate.y.max(plate.x / 1.6),
             vec2(0.5, -0.2),
         );
     }

@@ -109,6 +109,7 @@ impl Dichotomy {
         Plot::new("projection")
             .height(230.0)
             .x_axis_label("t")
+            .x_grid_spacer(egui_plot::uniform_grid_spacer(|_| [0.25, 0.5, 1.0]))
             .y_axis_label("P(t)")
             .grid_color(theme::LINE)
             .allow_drag(false)
