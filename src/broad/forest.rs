@@ -237,10 +237,6 @@ impl<V: Vector> Forest<V> {
             .map_or(Some(&self.moving), |tier| self.resting.get(tier).map(|tier| &tier.tree))
     }
 
-    pub fn bounds(&self) -> Aabb<V> {
-        self.resting.iter().fold(self.moving.bounds(), |all, tier| all.union(&tier.tree.bounds()))
-    }
-
     /// [`BoxTree::search`], over every tree.
     #[inline]
     pub fn search(&self, probe: &impl Probe<V>, limit: f32, visit: &mut dyn FnMut(u32) -> f32) {

@@ -96,6 +96,19 @@ impl PairSet {
         }
     }
 
+    /// Ends and starts again each pair that lasted through the update, but `was_interrupted`.
+    pub fn restart(&mut self, was_interrupted: impl Fn(PairKey) -> bool) {
+        let (new, mut seen) = (self.started.len(), 0);
+        for key in self.active.iter().copied().map(PairKey) {
+            if self.started[..new].get(seen) == Some(&key) {
+                seen += 1;
+            } else if was_interrupted(key) {
+                self.ended.push(key);
+                self.started.push(key);
+            }
+        }
+    }
+
     fn recall_woken(&mut self) {
         let before = self.active.len();
         for id in self.woken.drain(..) {

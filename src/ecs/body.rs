@@ -2,9 +2,10 @@
 
 use bevy::prelude::*;
 
+use super::flight::{Flight, Passage};
 use super::{Collider, CollisionLayers, Dimension};
 use crate::geometry::tree::Item;
-use crate::geometry::{Contact, Hit, Placed, Pose, Shape, Unit, Vector};
+use crate::geometry::{Contact, Placed, Pose, Shape, Vector};
 
 pub(super) struct Body<V: Vector> {
     pub pose: Pose<V>,
@@ -20,22 +21,6 @@ pub(super) struct Body<V: Vector> {
     inert: bool,
     /// It has been reported as invalid.
     pub reported: bool,
-}
-
-pub(super) struct Flight<V> {
-    /// How far it has come since the last step.
-    pub untested: V,
-    /// How far it came in the last step, which ended where the untested part begins.
-    pub path: V,
-    /// It is on the space's list of flights.
-    pub is_listed: bool,
-}
-
-/// Where two bodies first touched on their paths.
-struct Impact<V> {
-    /// How far through the step, from 0 to 1.
-    time: f32,
-    contact: Contact<V>,
 }
 
 impl<V: Dimension> Body<V> {
@@ -68,8 +53,7 @@ impl<V: Dimension> Body<V> {
         (self.layers, self.upright) = (layers.copied().unwrap_or_default(), collider.is_upright());
         self.move_to(pose);
         if swept && self.flight.is_none() {
-            self.flight =
-                Some(Box::new(Flight { untested: V::ZERO, path: V::ZERO, is_listed: false }));
+            self.flight = Some(Box::new(Flight::new(self.first_step)));
         }
     }
 
@@ -87,8 +71,9 @@ impl<V: Dimension> Body<V> {
     }
 
     /// Starts a swept body's next path afresh, from `start` or else from where it is.
-    pub fn launch_from(&mut self, start: Option<V>) {
+    pub fn launch_from(&mut self, start: Option<V>, step: u32) {
         if let Some(flight) = &mut self.flight {
+            flight.first_step = step;
             let start = start.filter(|&start| Pose::from(start).is_valid() && self.pose.is_valid());
             flight.untested = start.map_or(V::ZERO, |start| self.pose.translation() - start);
         }
@@ -128,57 +113,41 @@ impl<V: Dimension> Body<V> {
         [wanted & (may | self.either_is_swept(other)), wanted & must]
     }
 
+    #[inline(always)]
+    fn either_is_launched(&self, other: &Self, step: u32) -> bool {
+        [self, other].iter().filter_map(|body| body.flight.as_ref()).any(|it| it.first_step == step)
+    }
+
     /// Whether the two overlap now or met on the way. Leaving an overlap is not meeting, unless the
-    /// swept body began there in this very `step`.
+    /// swept body was launched from there in this very `step`.
     #[inline(always)]
     pub fn meets(&self, other: &Self, step: u32) -> bool {
         let overlap = self.placed().overlaps(other.placed());
         if !self.either_is_swept(other) {
             return overlap;
         }
-        let is_new =
-            [self, other].iter().any(|body| body.flight.is_some() && body.first_step == step);
-        overlap
-            || self.impacts(other).is_some_and(|[leaving, entering]| {
-                entering.is_some() || leaving.is_some() && is_new
-            })
+        overlap || {
+            let Passage { leaving, entering, .. } = Passage::of(self, other);
+            entering.is_some() || leaving.is_some() && self.either_is_launched(other, step)
+        }
     }
 
-    /// How far through the step the two first touched. It is 1 for a pair that only overlaps now.
-    pub fn meeting_time(&self, other: &Self) -> f32 {
-        self.impacts(other).into_iter().flatten().flatten().next().map_or(1.0, |impact| impact.time)
+    /// Whether the two were apart at some time in the last step, and then met.
+    #[inline(always)]
+    pub fn meets_afresh(&self, other: &Self) -> bool {
+        self.either_is_swept(other) && Passage::of(self, other).entered_from_outside
+    }
+
+    /// How far through the `step` the two met. It is 1 for a pair that only overlaps now.
+    pub fn meeting_time(&self, other: &Self, step: u32) -> f32 {
+        let Passage { leaving, entering, .. } = Passage::of(self, other);
+        let at_launch = leaving.filter(|_| self.either_is_launched(other, step));
+        at_launch.or(entering).or(leaving).map_or(1.0, |impact| impact.time)
     }
 
     pub fn contact(&self, other: &Self) -> Option<Contact<V>> {
-        let [leaving, entering] =
-            self.impacts(other).unwrap_or_default().map(|impact| impact.map(|it| it.contact));
-        let now = || self.placed().contact(other.placed());
-        if leaving.is_some() { now().or(entering).or(leaving) } else { entering.or_else(now) }
-    }
-
-    /// An overlap at the start of the paths, and the first piece that they entered on the way.
-    #[inline(never)]
-    fn impacts(&self, other: &Self) -> Option<[Option<Impact<V>>; 2]> {
-        let [(start, path), (other_start, other_path)] =
-            [self, other].map(|body| match &body.flight {
-                Some(flight) => (body.pose.shifted(-flight.untested - flight.path), flight.path),
-                None => (body.pose, V::ZERO),
-            });
-        let (direction, mut limit) = (Unit::new(path - other_path)?, (path - other_path).length());
-        let (length, mut impacts) = (limit, [None, None]);
-        self.shape.at(&start).for_each_hit(
-            (*direction, 0.0),
-            length,
-            other.shape.at(&other_start),
-            |Hit { distance, point, normal }| {
-                let time = if distance > 0.0 { distance / length } else { 0.0 };
-                let contact =
-                    Contact { normal: -normal, depth: 0.0, point: point + other_path * time };
-                impacts[usize::from(distance > 0.0)] = Some(Impact { time, contact });
-                limit = if distance > 0.0 { distance } else { limit };
-                limit
-            },
-        );
-        Some(impacts)
+        let Passage { leaving, entering, entered_from_outside } = Passage::of(self, other);
+        let now = (!entered_from_outside).then(|| self.placed().contact(other.placed())).flatten();
+        now.or(entering.or(leaving).map(|impact| impact.contact))
     }
 }

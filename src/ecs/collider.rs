@@ -35,7 +35,7 @@ type Placement<V> = <V as Dimension>::Local;
 #[derive(Component, Reflect, Clone, Debug)]
 #[require(Placement<V>)]
 #[component(on_add = note_spawn::<V>, on_remove = note_change)]
-#[reflect(opaque, Component, Clone, Debug)]
+#[reflect(opaque, Component, Clone, Debug, Default)]
 #[cfg_attr(feature = "serde", reflect(Serialize, Deserialize))]
 pub struct Collider<V: Dimension> {
     shape: Result<Shape<V>, ShapeError>,
@@ -53,7 +53,8 @@ impl<V: Dimension> Collider<V> {
         Self::new(Shape::hypersphere(radius))
     }
 
-    /// A box that follows its entity's translation and scale, and never rotates.
+    /// A box that follows its entity's translation and scale, and never rotates, unless as part of
+    /// a compound. For one that rotates, convert a `Rectangle` or a `Cuboid`.
     pub fn aabb(half_extents: V) -> Self {
         Self { shape: Shape::cuboid(half_extents), upright: true }
     }
@@ -79,11 +80,11 @@ impl<V: Dimension> Collider<V> {
     }
 
     /// Triangles that index `vertices`. In 3D it is a two-sided surface with no inside.
-    pub fn triangle_mesh(
+    pub fn trimesh(
         vertices: impl IntoIterator<Item = V>,
         triangles: impl IntoIterator<Item = [u32; 3]>,
     ) -> Result<Self, ShapeError> {
-        Shape::triangle_mesh(vertices, triangles).map(Self::from)
+        Shape::trimesh(vertices, triangles).map(Self::from)
     }
 
     /// Several colliders as one, each at a position, `Transform` or other [`Pose`].
@@ -144,6 +145,13 @@ impl Collider3d {
     }
 }
 
+/// A hypersphere one unit across.
+impl<V: Dimension> Default for Collider<V> {
+    fn default() -> Self {
+        Self::hypersphere(0.5)
+    }
+}
+
 impl<V: Dimension> From<Shape<V>> for Collider<V> {
     fn from(shape: Shape<V>) -> Self {
         Self::new(Ok(shape))
@@ -159,7 +167,7 @@ impl<V: Dimension, P: ToShape<Vector = V>> From<P> for Collider<V> {
 /// Tests a collider along its whole path since the last step, so that it cannot tunnel.
 ///
 /// The path is straight and does not turn. It begins where the entity's `Transform` was when this
-/// was inserted, so to teleport one, move it and insert `Swept` again. Two swept colliders are
+/// was inserted or the entity enabled, so to teleport one, move it and insert `Swept` again. Two swept colliders are
 /// tested against each other's motion too. Hits start in the order that they happened.
 #[derive(Component, Reflect, Clone, Copy, Debug, Default)]
 #[component(on_insert = note_launch, on_remove = note_change)]

@@ -55,6 +55,7 @@ impl<V: Dimension> Collisions<'_, '_, V> {
 
     /// The depth, point and normal, from `a` toward `b`, of an overlapping pair. It is computed
     /// on each call, from the poses of the last sync. A swept hit gives its contact at impact.
+    /// On a fixed timestep, a pair that has parted since its step has none.
     pub fn contact(&self, a: Entity, b: Entity) -> Option<Contact<V>> {
         let [a, b] = self.slots(a, b)?;
         // In the order that the step tested them, so that the two agree to the last bit.

@@ -45,6 +45,18 @@ macro_rules! placed_by_transform {
             }
         }
 
+        impl From<&GlobalTransform> for Pose<$vector> {
+            fn from(transform: &GlobalTransform) -> Self {
+                Self::from(*transform)
+            }
+        }
+
+        impl From<&Transform> for Pose<$vector> {
+            fn from(transform: &Transform) -> Self {
+                Self::from(*transform)
+            }
+        }
+
         impl From<Transform> for Pose<$vector> {
             fn from(transform: Transform) -> Self {
                 transform.compute_affine().into()

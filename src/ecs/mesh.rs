@@ -13,6 +13,6 @@ impl<V: Dimension> Collider<V> {
 
     /// A mesh's own triangles, from a list or a strip. In 2D, z is ignored.
     pub fn trimesh_from_mesh(mesh: &Mesh) -> Result<Self, ShapeError> {
-        Self::triangle_mesh(mesh_positions(mesh)?.map(Vector::resize), mesh_triangles(mesh)?)
+        Self::trimesh(mesh_positions(mesh)?.map(Vector::resize), mesh_triangles(mesh)?)
     }
 }

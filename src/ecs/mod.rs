@@ -9,6 +9,7 @@ mod collisions;
 mod diagnostics;
 mod dimension;
 mod events;
+mod flight;
 #[cfg(feature = "gizmos")]
 mod gizmos;
 mod layers;

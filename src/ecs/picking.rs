@@ -1,12 +1,14 @@
 //! Lets `bevy_picking` hit colliders.
 
+use bevy::camera::visibility::RenderLayers;
 use bevy::picking::backend::prelude::*;
 use bevy::prelude::*;
 
 use super::{SpatialQuery2d, SpatialQuery3d, SpatialQueryFilter};
 
 /// A picking backend: pointers hit 3D colliders along their rays, and 2D colliders where those rays
-/// cross the plane z = 0. Opt an entity out with `Pickable::IGNORE`.
+/// cross the plane z = 0. It skips a collider that is hidden, in other `RenderLayers` than the
+/// camera, or round the camera itself. Opt any other out with `Pickable::IGNORE`.
 #[derive(Default)]
 pub struct OverlapPickingPlugin;
 
@@ -18,33 +20,35 @@ impl Plugin for OverlapPickingPlugin {
 
 fn pick(
     rays: Res<RayMap>,
-    cameras: Query<&Camera>,
-    transforms: Query<&GlobalTransform>,
+    cameras: Query<(&Camera, Option<&RenderLayers>)>,
+    looks: Query<(&GlobalTransform, Option<&InheritedVisibility>, Option<&RenderLayers>)>,
     (flat, solid): (SpatialQuery2d, SpatialQuery3d),
     mut hits: MessageWriter<PointerHits>,
 ) {
     let filter = SpatialQueryFilter::default();
     for (id, ray) in rays.iter() {
-        let Ok(camera) = cameras.get(id.camera) else { continue };
+        let Ok((camera, seen_layers)) = cameras.get(id.camera) else { continue };
+        let data = |depth, point, normal| HitData::new(id.camera, depth, Some(point), Some(normal));
         let solids = solid.ray_hits(ray.origin, ray.direction, f32::MAX, &filter).into_iter();
         let mut picks: Vec<_> = solids
-            .map(|hit| {
-                (
-                    hit.entity,
-                    HitData::new(id.camera, hit.distance, Some(hit.point), Some(hit.normal)),
-                )
-            })
+            .filter(|hit| hit.distance > 0.0)
+            .map(|hit| (hit.entity, data(hit.distance, hit.point, hit.normal)))
             .collect();
         if let Some(point) = ray.plane_intersection_point(Vec3::ZERO, InfinitePlane3d::new(Dir3::Z))
         {
             for entity in flat.point_intersections(point.xy(), &filter) {
                 // As with sprites, z decides which is on top.
-                let point =
-                    point.with_z(transforms.get(entity).map_or(0.0, |it| it.translation().z));
-                let depth = (point - ray.origin).dot(*ray.direction);
-                picks.push((entity, HitData::new(id.camera, depth, Some(point), Some(Vec3::Z))));
+                let point = point.with_z(looks.get(entity).map_or(0.0, |it| it.0.translation().z));
+                picks
+                    .push((entity, data((point - ray.origin).dot(*ray.direction), point, Vec3::Z)));
             }
         }
+        picks.retain(|&(entity, _)| {
+            looks.get(entity).is_ok_and(|(_, visibility, layers)| {
+                visibility.is_none_or(|visibility| visibility.get())
+                    && layers.unwrap_or_default().intersects(seen_layers.unwrap_or_default())
+            })
+        });
         if !picks.is_empty() {
             hits.write(PointerHits::new(id.pointer, picks, camera.order as f32));
         }

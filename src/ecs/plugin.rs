@@ -34,6 +34,8 @@ impl Default for OverlapPlugin {
 }
 
 /// The plugin's work. Systems after this set see the step's events and pairs.
+///
+/// A run condition pauses it. Removals are remembered meanwhile, so no end is lost.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct OverlapSystems;
 

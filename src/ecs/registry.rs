@@ -9,7 +9,7 @@ use bevy::prelude::*;
 use super::diagnostics::Counts;
 use super::events::Outbox;
 use super::space::Space;
-use super::{Dimension, sync};
+use super::{Dimension, Swept, sync};
 
 #[derive(Resource, Default)]
 pub(super) struct Registry {
@@ -17,7 +17,7 @@ pub(super) struct Registry {
     /// Entities that lost a component, or were disabled or enabled, since the last sync. Unlike
     /// `RemovedComponents`, this keeps however many frames pass between syncs.
     pub changed: Vec<Entity>,
-    /// Entities given `Swept` since the last sync, with where their `Transform` put them then.
+    /// Entities given `Swept` or enabled since the last sync, with where they were then.
     pub launched: EntityHashMap<Option<Vec3>>,
     /// A collider was added since this frame's propagation began, so it may have no pose yet.
     pub spawned_late: bool,
@@ -52,7 +52,8 @@ pub(super) fn note_spawn<V: Dimension>(mut world: DeferredWorld, _: HookContext)
         registry.spawned_late = true;
     }
     // A dimension costs nothing until its first collider, and no plugin could name every `VecN`.
-    if !world.contains_resource::<Space<V>>() {
+    // A world with no schedules is a scene being made, and must hold nothing of ours.
+    if !world.contains_resource::<Space<V>>() && world.contains_resource::<Schedules>() {
         world.commands().queue(register::<V>);
     }
 }
@@ -63,9 +64,16 @@ pub(super) fn note_change(mut world: DeferredWorld, context: HookContext) {
     }
 }
 
+/// Before propagation, only a root's `Transform` says where in the world it is.
+fn known_position(world: &World, entity: Entity) -> Option<Vec3> {
+    let transform =
+        world.get::<Transform>(entity).filter(|_| world.get::<ChildOf>(entity).is_none());
+    transform.map(|transform| transform.translation)
+}
+
 /// A bullet may be spawned and moved before any sync sees it, so its start is noted at once.
 pub(super) fn note_launch(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
-    let start = world.get::<Transform>(entity).map(|transform| transform.translation);
+    let start = known_position(&world, entity);
     let Some(mut registry) = world.get_resource_mut::<Registry>().filter(|it| it.is_watching)
     else {
         return;
@@ -75,7 +83,7 @@ pub(super) fn note_launch(mut world: DeferredWorld, HookContext { entity, .. }: 
     // Only an app that sweeps pays for this observer.
     if !std::mem::replace(&mut registry.watches_transforms, true) {
         world.commands().add_observer(|on: On<Insert, Transform>, mut world: DeferredWorld| {
-            let start = world.get::<Transform>(on.entity).map(|transform| transform.translation);
+            let start = known_position(&world, on.entity);
             world
                 .resource_mut::<Registry>()
                 .launched
@@ -94,7 +102,10 @@ pub(super) fn watch_disabling_components(world: &mut World) {
         let disabled =
             |on: On<Add>, mut registry: ResMut<Registry>| registry.changed.push(on.entity);
         let enabled = |on: On<Remove>, mut world: DeferredWorld| {
-            world.resource_mut::<Registry>().changed.push(on.entity);
+            let launch = world.get::<Swept>(on.entity).map(|_| known_position(&world, on.entity));
+            let mut registry = world.resource_mut::<Registry>();
+            registry.changed.push(on.entity);
+            registry.launched.extend(launch.map(|start| (on.entity, start)));
             // Bevy does not propagate a move that was made while the entity was disabled.
             world
                 .get_mut::<Transform>(on.entity)

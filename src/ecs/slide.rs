@@ -9,6 +9,7 @@ use smallvec::SmallVec;
 use super::space::Space;
 use super::spatial_query::usable;
 use super::{Collider, Dimension, SpatialQuery, SpatialQueryFilter};
+use crate::geometry::tolerance::TOUCH;
 use crate::geometry::tree::Sweep;
 use crate::geometry::{Aabb, Gap, Hit, Placed, Pose, Shape, Unit, Vector};
 
@@ -22,6 +23,7 @@ const GRAZING: f32 = 1e-4;
 
 /// The outcome of [`SpatialQuery::move_and_slide`].
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Slide<V> {
     /// Where the body ends up.
     pub position: V,
@@ -33,6 +35,7 @@ pub struct Slide<V> {
 
 /// A surface that a sliding body touched.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Touch<V> {
     /// Whose surface it is.
     pub entity: Entity,
@@ -71,10 +74,7 @@ impl<V: Dimension> SpatialQuery<'_, '_, V> {
         let pose = collider.pose(pose);
         let mut slide = Slide { position: pose.translation(), velocity, touches: Vec::new() };
         if let Some(placed) = usable(collider, &pose).filter(|placed| placed.reach().is_finite()) {
-            // Far from the origin, the skin must stay thicker than a position's rounding.
-            let rounding =
-                16.0 * f32::EPSILON * (pose.translation().taxicab_length() + placed.reach());
-            let skin = (SKIN * placed.bounds().size().length() / 2.0).max(rounding);
+            let skin = self.skin(placed, velocity * seconds.max(0.0), filter);
             let mut mover = Mover { space: &self.space, filter, shape: placed.shape, pose, skin };
             let mut surfaces = mover.climb_out();
             slide.position = mover.pose.translation();
@@ -92,6 +92,17 @@ impl<V: Dimension> SpatialQuery<'_, '_, V> {
             slide.position = mover.pose.translation() + (slide.position - start);
         }
         slide
+    }
+
+    /// Far from the origin of the world, or of a large obstacle, it must be thicker than rounding.
+    fn skin(&self, placed: Placed<V>, motion: V, filter: &SpatialQueryFilter) -> f32 {
+        let (bounds, position) = (placed.bounds(), placed.pose.translation());
+        let (usual, mut far) = (SKIN * bounds.size().length() / 2.0, position.taxicab_length());
+        let reachable = bounds.grown(usual + 4.0 * TOUCH * far);
+        self.space.search(&Sweep::new(reachable, motion), 1.0, filter, |body, _| {
+            far = far.max((body.pose.translation() - position).taxicab_length());
+        });
+        usual.max(4.0 * TOUCH * (far + placed.reach()))
     }
 }
 

@@ -9,8 +9,6 @@ use super::events::Outbox;
 use super::moves::Moves;
 use super::{Dimension, SpatialQueryFilter};
 use crate::broad::{Forest, PairFinder, PairKey, PairSet};
-use crate::geometry::Aabb;
-use crate::geometry::tolerance::MAX_COORDINATE;
 use crate::geometry::tree::Probe;
 
 const NO_SLOT: u32 = u32::MAX;
@@ -155,10 +153,9 @@ impl<V: Dimension> Space<V> {
         self.flights.drain(..count);
     }
 
-    /// A box round every body, within the range of a coordinate.
-    pub fn bounds(&self) -> Aabb<V> {
-        let valid = Aabb::around(V::ZERO, V::splat(MAX_COORDINATE / (2 * V::DIM) as f32));
-        self.forest.bounds().intersection(&valid).unwrap_or_else(Aabb::empty)
+    /// The number of the next step.
+    pub fn next_step(&self) -> u32 {
+        self.forest.step()
     }
 
     /// Makes searches see every commit so far.
@@ -183,10 +180,18 @@ impl<V: Dimension> Space<V> {
             counts.tested += self.finder.find(forest, glance, overlaps, &mut self.found);
             pairs.update(&mut self.found, |slot| forest.is_resting(slot));
             if !self.flights.is_empty() {
+                let both = |key: PairKey| key.ids().map(|slot| &bodies[slot as usize]);
+                // A mover that is not swept has no path, so it cannot be known to have been apart.
+                let has_path =
+                    |slot| bodies[slot as usize].flight.is_some() || !forest.moved_this_step(slot);
+                pairs.restart(|key| {
+                    let [a, b] = both(key);
+                    a.meets_afresh(b) && key.ids().into_iter().all(has_path)
+                });
                 // Times are not negative, so their bits sort as they do.
-                pairs.started.sort_by_cached_key(|key| {
-                    let [a, b] = key.ids().map(|slot| &bodies[slot as usize]);
-                    a.meeting_time(b).to_bits()
+                pairs.started.sort_by_cached_key(|&key| {
+                    let [a, b] = both(key);
+                    a.meeting_time(b, forest.step()).to_bits()
                 });
             }
             let entities = |key: &PairKey| key.ids().map(|slot| bodies[slot as usize].entity);

@@ -5,8 +5,9 @@ use bevy::prelude::*;
 
 use super::space::SpaceRef;
 use super::{Collider, Dimension, SpatialQueryFilter};
+use crate::geometry::tolerance::MAX_COORDINATE;
 use crate::geometry::tree::{Near, STOP, Sweep};
-use crate::geometry::{Aabb, Hit, Placed, Pose, Shape, Unit};
+use crate::geometry::{Aabb, FirstHit, Hit, Placed, Pose, Shape, Unit};
 
 /// Queries on [`Collider2d`](super::Collider2d)s.
 pub type SpatialQuery2d<'w, 's> = SpatialQuery<'w, 's, Vec2>;
@@ -50,6 +51,12 @@ pub struct SpatialHit<V> {
     pub normal: V,
 }
 
+impl<V> SpatialHit<V> {
+    fn new((Hit { distance, point, normal }, entity): (Hit<V>, Entity)) -> Self {
+        Self { entity, distance, point, normal }
+    }
+}
+
 /// The collider nearest to a point or a shape.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Nearest<V> {
@@ -79,15 +86,14 @@ impl<V: Dimension> SpatialQuery<'_, '_, V> {
         max_distance: f32,
         filter: &SpatialQueryFilter,
     ) -> Option<SpatialHit<V>> {
-        let (direction, mut first) = (direction.into(), None);
+        let direction = direction.into();
         let cast = |target: Placed<V>, limit| target.cast_ray(origin, direction, limit);
-        self.sweep(
-            (Aabb::point(origin), direction, max_distance),
+        self.first_hit(
+            Sweep::new(Aabb::point(origin), *direction),
+            FirstHit::new(0.0, direction, max_distance),
             filter,
             cast,
-            keep_first(&mut first),
-        );
-        first
+        )
     }
 
     /// Everything that a ray hits, nearest first.
@@ -99,9 +105,10 @@ impl<V: Dimension> SpatialQuery<'_, '_, V> {
         filter: &SpatialQueryFilter,
     ) -> Vec<SpatialHit<V>> {
         let (direction, mut hits) = (direction.into(), Vec::new());
-        let cast = |target: Placed<V>, limit| target.cast_ray(origin, direction, limit);
-        self.sweep((Aabb::point(origin), direction, max_distance), filter, cast, |hit, _| {
-            hits.push(hit)
+        let sweep = Sweep::new(Aabb::point(origin), *direction);
+        self.space.search(&sweep, max_distance, filter, |body, _| {
+            let hit = body.placed().cast_ray(origin, direction, max_distance);
+            hits.extend(hit.map(|hit| SpatialHit::new((hit, body.entity))));
         });
         hits.sort_by(|a, b| a.distance.total_cmp(&b.distance));
         hits
@@ -116,16 +123,11 @@ impl<V: Dimension> SpatialQuery<'_, '_, V> {
         max_distance: f32,
         filter: &SpatialQueryFilter,
     ) -> Option<SpatialHit<V>> {
-        let (pose, direction, mut first) = (collider.pose(pose), direction.into(), None);
+        let (pose, direction) = (collider.pose(pose), direction.into());
         let moving = usable(collider, &pose)?;
         let cast = |target: Placed<V>, limit| moving.cast_shape(direction, limit, target);
-        self.sweep(
-            (moving.padded_bounds(), direction, max_distance),
-            filter,
-            cast,
-            keep_first(&mut first),
-        );
-        first
+        let first = FirstHit::new(moving.reach(), direction, max_distance);
+        self.first_hit(Sweep::new(moving.padded_bounds(), *direction), first, filter, cast)
     }
 
     /// The colliders that hold `point`.
@@ -150,9 +152,17 @@ impl<V: Dimension> SpatialQuery<'_, '_, V> {
         aabb: impl Into<Aabb<V>>,
         filter: &SpatialQueryFilter,
     ) -> Vec<Entity> {
-        // No collider lies beyond the trees, and a box any larger would only lose precision.
-        let Some(aabb) = self.space.bounds().intersection(&aabb.into()) else { return Vec::new() };
-        self.shape_intersections(&Collider::aabb(aabb.size() * 0.5), aabb.center(), filter)
+        let (aabb, mut entities) = (aabb.into(), Vec::new());
+        let valid = Aabb::around(V::ZERO, V::splat(MAX_COORDINATE / V::DIM as f32 / 2.0));
+        // A NaN in the second box gives no intersection.
+        if let Some(aabb) = valid.intersection(&aabb) {
+            self.space.search(&aabb, 0.0, filter, |body, _| {
+                entities.extend(
+                    (overlaps_box(body.placed(), &aabb) == Some(true)).then_some(body.entity),
+                );
+            });
+        }
+        entities
     }
 
     /// The collider nearest to `point`, and its nearest point: `point` itself from inside.
@@ -222,28 +232,39 @@ impl<V: Dimension> SpatialQuery<'_, '_, V> {
         nearest
     }
 
-    /// Casts at each collider in the way of a moving box. `found` may lower the limit.
+    /// Casts at each collider in the way of a moving box.
     #[inline]
-    fn sweep(
+    fn first_hit(
         &self,
-        (start, direction, limit): (Aabb<V>, Unit<V>, f32),
+        sweep: Sweep<V>,
+        mut first: FirstHit<V, Entity>,
         filter: &SpatialQueryFilter,
         cast: impl Fn(Placed<V>, f32) -> Option<Hit<V>>,
-        mut found: impl FnMut(SpatialHit<V>, &mut f32),
-    ) {
-        self.space.search(&Sweep::new(start, *direction), limit, filter, |body, limit| {
-            if let Some(Hit { distance, point, normal }) = cast(body.placed(), *limit) {
-                found(SpatialHit { entity: body.entity, distance, point, normal }, limit);
+    ) -> Option<SpatialHit<V>> {
+        self.space.search(&sweep, first.limit(), filter, |body, limit| {
+            if let Some(hit) = cast(body.placed(), *limit) {
+                first.offer(hit, body.entity);
+                *limit = first.limit();
             }
         });
+        first.best.map(SpatialHit::new)
     }
 }
 
-fn keep_first<V>(first: &mut Option<SpatialHit<V>>) -> impl FnMut(SpatialHit<V>, &mut f32) {
-    |hit, limit| {
-        *limit = if hit.distance > 0.0 { hit.distance } else { STOP };
-        *first = Some(hit);
-    }
+/// Whether a shape overlaps a box, which may be so large that only its nearest part is precise.
+fn overlaps_box<V: Dimension>(placed: Placed<V>, aabb: &Aabb<V>) -> Option<bool> {
+    let part = match placed.half_space_normal() {
+        Some(normal) => {
+            let deepest = |i: usize| match normal[i] {
+                0.0 => placed.pose.translation()[i].clamp(aabb.min[i], aabb.max[i]),
+                ..0.0 => aabb.max[i],
+                _ => aabb.min[i],
+            };
+            Aabb::point(V::from_fn(deepest))
+        }
+        None => aabb.intersection(&placed.padded_bounds())?,
+    };
+    Some(Shape::cuboid(part.size() * 0.5).ok()?.at(&part.center().into()).overlaps(placed))
 }
 
 /// An inert collider, or one at an invalid pose, meets nothing.

@@ -31,15 +31,16 @@ pub(super) fn sync<V: Dimension>(
     mut moves: Local<Moves>,
     mut invalid: MessageWriter<InvalidCollider>,
 ) {
-    let space = space.into_inner();
+    let (step, space) = (space.next_step(), space.into_inner());
     let copy = |space: &mut Space<V>,
                 (entity, global, collider, layers, swept): ROQueryItem<Columns<V>>| {
         space.edit(entity, |body| {
             body.update(&collider, layers.as_deref(), swept, V::pose(&global));
             if let Some(start) = registry.launched.get(&entity) {
-                // Only a root's `Transform` says where in the world it was.
+                // It may have been given a parent since.
                 body.launch_from(
                     start.filter(|_| V::DIM <= 3 && roots.contains(entity)).map(Vector::resize),
+                    step,
                 );
             }
         });
@@ -53,6 +54,9 @@ pub(super) fn sync<V: Dimension>(
 
     if let Ok(columns) = colliders.contiguous_iter() {
         let is_new = |tick: &Tick| tick.is_newer_than(ticks.last_run(), ticks.this_run());
+        // The same without Bevy's clamping of ages, which is slower than the rest of the scan.
+        let age = |tick: &Tick| ticks.this_run().get().wrapping_sub(tick.get());
+        let may_be_new = |tick: &Tick| age(tick) < age(&ticks.last_run());
         let mut tables = SmallVec::<[_; 32]>::new();
         for ((entities, globals, shapes, layers, swept), table) in columns.zip(0..) {
             let (moved, reshaped) = (globals.changed_ticks_slice(), shapes.changed_ticks_slice());
@@ -62,7 +66,7 @@ pub(super) fn sync<V: Dimension>(
                 .map(|start| start..entities.len().min(start + BLOCK))
             {
                 let any_new = |ticks: &[Tick]| {
-                    ticks[rows.clone()].iter().fold(false, |any, tick| any | is_new(tick))
+                    ticks[rows.clone()].iter().fold(false, |any, tick| any | may_be_new(tick))
                 };
                 if any_new(moved) {
                     for ((tick, &entity), row) in moved[rows.clone()]

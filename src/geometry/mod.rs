@@ -37,8 +37,8 @@ pub use error::ShapeError;
 #[cfg(feature = "mesh")]
 pub(crate) use mesh::*;
 pub use pose::Pose;
-pub(crate) use query::Gap;
 pub use query::{ClosestPoints, Contact, Hit, Placed};
+pub(crate) use query::{FirstHit, Gap};
 pub use shadow::Shadow;
 pub use shape::{Shape, ToShape};
 pub use support::{ConvexOutline, Hypersphere, ParametricCurve, SearchStep, Support};

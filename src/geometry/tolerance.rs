@@ -7,6 +7,9 @@ pub const TOUCH: f32 = 4.0 * f32::EPSILON;
 /// Searches on curved shapes stop within this share of the smaller shape's size.
 pub const CONVERGED: f32 = 1e-5;
 
+/// Two hits of a cast are at the same distance within this share of the moving shape's size.
+pub const TIE: f32 = 1e-4;
+
 /// A pose whose axes are this near to equal and square, as a share of their length, takes the fast
 /// paths for uniform scale. A quaternion multiplied for thousands of frames drifts about this far.
 pub const UNIFORM: f32 = 5e-5;

@@ -209,83 +209,6 @@ fn still_colliders_are_never_looked_at_again() {
 }
 
 #[test]
-fn swept_colliders_do_not_tunnel() {
-    let mut app = TestApp::new();
-    let wall = app.spawn(Collider3d::aabb(vec3(0.01, 5.0, 5.0)));
-    let (swept, plain) =
-        (app.spawn((ball_at(-20.0, 0.0, 0.0), Swept)), app.spawn(ball_at(-20.0, 3.0, 0.0)));
-    assert_eq!(app.frame(), []);
-    [swept, plain].iter().for_each(|&bullet| app.transform(bullet).translation.x = 20.0);
-    assert_eq!(app.frame(), [Start(pair(swept, wall))]);
-    let contact = app.ask(move |collisions: Collisions3d| collisions.contact(swept, wall).unwrap());
-    assert!(
-        contact.normal.abs_diff_eq(Vec3::X, 1e-5)
-            && contact.point.abs_diff_eq(Vec3::X * -0.01, 1e-4),
-        "{contact:?}"
-    );
-    assert_eq!(app.frame(), [End(pair(swept, wall))]);
-
-    app.entity(swept).insert((Swept, Transform::from_xyz(-20.0, 0.0, 0.0)));
-    assert_eq!(app.frame(), [], "inserting Swept again teleports");
-}
-
-#[test]
-fn a_bullet_is_swept_from_its_muzzle_and_stops_at_the_first_thing_in_its_way() {
-    #[derive(Resource, Default)]
-    struct Struck(Vec<Entity>);
-    let mut app = TestApp::new();
-    let [_enemy, wall, _at_origin] = [18.0, 14.0, 0.0].map(|x| app.spawn(ball_at(x, 0.0, 0.0)));
-    app.init_resource::<Struck>().update();
-    let bullet = app.spawn((Collider3d::hypersphere(0.1), Swept));
-    app.entity(bullet).insert(Transform::from_xyz(10.0, 0.0, 0.0)).observe(
-        |hit: On<CollisionStart>, mut struck: ResMut<Struck>, mut commands: Commands| {
-            struck.0.push(hit.other);
-            commands.entity(hit.entity).despawn();
-        },
-    );
-    app.transform(bullet).translation.x = 20.0;
-    assert_eq!(app.frame().len(), 2);
-    assert_eq!(app.world().resource::<Struck>().0, [wall]);
-}
-
-#[test]
-fn a_swept_hit_keeps_its_contact_until_the_next_fixed_step() {
-    let mut app = TestApp::with(OverlapPlugin::new(FixedPostUpdate));
-    app.insert_resource(TimeUpdateStrategy::FixedTimesteps(1));
-    let (wall, bullet) = (
-        app.spawn(ball_at(0.0, 0.0, 0.0)),
-        app.spawn((ball_at(-9.0, 0.0, 0.0), Swept, CollisionLayers::default())),
-    );
-    app.frame();
-    app.transform(bullet).translation.x = 9.0;
-    app.entity(bullet).remove::<CollisionLayers>();
-    assert_eq!(app.frame(), [Start(pair(bullet, wall))]);
-    app.ask(move |collisions: Collisions3d| {
-        assert_eq!(collisions.contact(bullet, wall).unwrap().point, Vec3::X * -0.5);
-        assert_eq!(collisions.colliding_with(bullet).collect::<Vec<_>>(), [wall]);
-    });
-}
-
-#[test]
-fn a_swept_body_meets_a_second_piece_of_a_level_but_not_its_follower() {
-    let mut app = TestApp::new();
-    let level =
-        app.spawn(Collider2d::polyline([vec2(-1.0, 0.0), vec2(5.0, 0.0), vec2(5.0, 5.0)]).unwrap());
-    let ball = app.spawn((Collider2d::hypersphere(0.1), Swept));
-    let [leader, follower] = [1.1, 0.0].map(|x| app.spawn(ball_at(x, 0.0, 0.0)));
-    app.entity(leader).insert(Swept);
-    assert_eq!(app.frame(), [Start(pair(ball, level))]);
-    app.transform(ball).translation = vec3(10.0, 4.0, 0.0);
-    [leader, follower].iter().for_each(|&runner| app.transform(runner).translation.x += 0.5);
-    assert_eq!(app.frame(), []);
-    assert!(
-        app.ask(move |collisions: Collisions2d| collisions.contact(ball, level).unwrap().normal.x
-            > 0.99)
-    );
-    assert_eq!(app.frame(), [End(pair(ball, level))]);
-}
-
-#[test]
 fn any_disabling_component_ends_pairs_and_a_pooled_collider_comes_back_where_it_was_put() {
     #[derive(Component, Default)]
     struct Asleep;
@@ -307,21 +230,6 @@ fn any_disabling_component_ends_pairs_and_a_pooled_collider_comes_back_where_it_
     check::<Disabled>(false);
     check::<Asleep>(true);
     check::<Stored>(true);
-}
-
-#[test]
-fn two_swept_colliders_meet_only_if_they_are_there_at_once() {
-    for (start_y, meet) in [(-20.0, true), (-10.0, false)] {
-        let mut app = TestApp::new();
-        let (a, b) = (
-            app.spawn((ball_at(-20.0, 0.0, 0.0), Swept)),
-            app.spawn((ball_at(0.0, start_y, 0.0), Swept)),
-        );
-        app.frame();
-        app.transform(a).translation.x += 40.0;
-        app.transform(b).translation.y += 40.0;
-        assert_eq!(app.frame(), Vec::from_iter(meet.then_some(Start(pair(a, b)))));
-    }
 }
 
 #[test]
@@ -363,6 +271,9 @@ fn pointers_pick_colliders() {
         app.spawn(ball_at(2.0, 0.0, 0.0)),
     );
     let flat = app.spawn((Collider2d::hypersphere(1.0), Transform::from_xyz(0.0, 0.0, 1.0)));
+    app.spawn((ball_at(0.0, 0.0, 5.0), InheritedVisibility::HIDDEN));
+    app.spawn((ball_at(0.0, 0.0, 7.0), bevy::camera::visibility::RenderLayers::layer(1)));
+    let _round_the_camera = app.spawn(ball_at(0.0, 0.0, 10.0));
     let id = RayId::new(camera, bevy::picking::pointer::PointerId::Mouse);
     app.world_mut()
         .resource_mut::<RayMap>()
@@ -374,4 +285,17 @@ fn pointers_pick_colliders() {
         hits.picks.iter().map(|(entity, hit)| (*entity, hit.depth)).collect::<Vec<_>>(),
         [(solid, 6.5), (flat, 9.0)]
     );
+}
+
+#[test]
+fn a_scene_being_made_gains_no_resource_and_an_app_sees_colliders_older_than_the_plugin() {
+    let mut scene = World::new();
+    let before = scene.iter_resources().count();
+    scene.spawn((Collider3d::default(), Swept));
+    assert_eq!(scene.iter_resources().count(), before);
+
+    let mut app = App::new();
+    app.world_mut().spawn_batch([Collider::<VecN<5>>::default(), default()]);
+    app.add_plugins((MinimalPlugins, TransformPlugin, OverlapPlugin::default())).update();
+    assert_eq!(app.world().resource::<Messages<CollisionStart>>().len(), 1);
 }

@@ -11,3 +11,4 @@ mod random_world;
 mod shapes;
 mod slide;
 mod support_shapes;
+mod swept;

@@ -165,3 +165,64 @@ fn queries_that_are_not_numbers_find_nothing() {
         );
     });
 }
+
+#[test]
+fn casts_down_the_seams_of_a_flat_floor_find_it_level() {
+    let square = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y];
+    let comb = [
+        [0, 5],
+        [0, 0],
+        [1, 0],
+        [2, 3],
+        [3, 0],
+        [4, 0],
+        [5, 3],
+        [6, 0],
+        [7, 0],
+        [7, 5],
+        [5, 5],
+        [2, 5],
+    ];
+    let mut app = TestApp::new();
+    app.spawn(Collider2d::polygon(comb.map(|corner| IVec2::from(corner).as_vec2())).unwrap());
+    for (x, z) in (7..12).flat_map(|x| (0..5).map(move |z| (x as f32, z as f32))) {
+        app.spawn((Collider2d::convex_hull(square).unwrap(), Transform::from_xyz(x, 4.0, 0.0)));
+        app.spawn((Collider3d::from(Cuboid::default()), Transform::from_xyz(x, 0.0, z)));
+    }
+    app.frame();
+    app.ask(|flat: SpatialQuery2d, solid: SpatialQuery3d| {
+        let all = &default();
+        for from in (2..22).map(|half| vec2(half as f32 / 2.0, 9.0)) {
+            let block = flat.cast_shape(&Rectangle::default().into(), from, Dir2::NEG_Y, 9.0, all);
+            for hit in [flat.cast_ray(from, Dir2::NEG_Y, 9.0, all), block] {
+                assert!(hit.unwrap().normal.y > 0.999, "{from} {hit:?}");
+            }
+        }
+        for from in (0..64).map(|i| ivec3(15 + i % 8, 6, i / 8).as_vec3() / 2.0) {
+            for body in [Cylinder::default().into(), Cuboid::default().into()] {
+                let hit = solid.cast_shape(&body, from, Dir3::NEG_Y, 9.0, all).unwrap();
+                assert!(
+                    hit.normal.y > 0.999 && (hit.distance - 2.0).abs() < 1e-4,
+                    "{from} {hit:?}"
+                );
+            }
+        }
+    });
+}
+
+#[test]
+fn a_box_with_no_far_side_is_still_exact() {
+    let mut app = TestApp::new();
+    let floor = app.spawn(Collider2d::half_space(Dir2::Y));
+    let ball = app.spawn((Collider2d::hypersphere(1.0), Transform::from_xyz(4.0, 9.0, 0.0)));
+    app.frame();
+    app.ask(move |spatial: SpatialQuery2d| {
+        let beyond =
+            |min| spatial.aabb_intersections(Aabb { min, max: Vec2::INFINITY }, &default());
+        assert_eq!(beyond(vec2(4.72, 9.72)), []);
+        assert_eq!(beyond(vec2(4.7, 9.7)), [ball]);
+        assert_eq!(beyond(vec2(6.0, 0.01)), []);
+        assert_eq!(beyond(vec2(6.0, -0.01)), [floor]);
+        assert_eq!(beyond(Vec2::NAN), []);
+    });
+}

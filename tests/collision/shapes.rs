@@ -194,7 +194,7 @@ fn bad_input_names_its_cause() {
         (Shape::convex_hull([]), "0 points"),
         (Shape::polygon(bow_tie), "crosses"),
         (Shape::polyline([Vec2::ZERO, Vec2::INFINITY]), "coordinate inf"),
-        (Shape::triangle_mesh(bow_tie, [[0, 1, 4]]), "vertex 4"),
+        (Shape::trimesh(bow_tie, [[0, 1, 4]]), "vertex 4"),
         (Shape::compound([(Vec2::ZERO, Shape::half_space(Dir2::Y))]), "half-space"),
         (Shape::compound([(Vec2::NAN, Shape::hypersphere(1.0).unwrap())]), "pose"),
         (Shape::custom(|_| Vec2::NAN), "NaN"),

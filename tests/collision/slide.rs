@@ -190,3 +190,14 @@ fn it_never_ends_inside_anything_or_passes_through_a_wall() {
         });
     }
 }
+
+#[test]
+fn a_marble_stays_clear_of_a_vast_floor() {
+    let (mut app, marble) = (TestApp::new(), Collider3d::hypersphere(0.05));
+    let floor = Collider3d::from(Cuboid::new(4000.0, 1.0, 4000.0));
+    app.spawn((floor, Transform::from_xyz(1990.0, -0.5, 1990.0)));
+    let last = walk(&mut app, marble.clone(), Vec3::Y, vec3(1.0, -2.0, 0.0), 20).remove(19);
+    assert!(last.position.y < 0.07 && last.position.x > 1.9, "{last:?}");
+    app.spawn((marble, Transform::from_translation(last.position)));
+    assert_eq!(app.frame(), []);
+}

@@ -196,7 +196,7 @@ fn two_half_spaces_are_apart_only_back_to_back() {
     let (origin, above) = (Pose::default(), Pose::from(Vec2::Y * 3.0));
     assert_eq!(floor.at(&origin).distance(ceiling.at(&above)), 3.0);
     assert!(floor.at(&above).overlaps(ceiling.at(&origin)));
-    assert!(floor.at(&origin).contact(wall.at(&above)).unwrap().point.is_finite());
+    assert_eq!(floor.at(&origin).contact(wall.at(&above)).unwrap().depth, 0.0);
 }
 
 #[test]

@@ -4,9 +4,6 @@ use super::{Gap, Hit, Pair, Placed};
 use crate::geometry::Vector;
 use crate::geometry::tolerance::TOUCH;
 
-/// The depth of two half-spaces that no move can part.
-const BOTTOMLESS: f32 = -f32::MAX;
-
 pub(super) fn gap<V: Vector>(pair: Pair<V>) -> Gap<V> {
     match pair.a.half_space_normal() {
         Some(normal) => gap_from_plane(pair.a, normal, pair.b),
@@ -32,8 +29,9 @@ pub(super) fn sweep<V: Vector>(pair: Pair<V>, direction: V) -> Option<Hit<V>> {
 
 fn gap_from_plane<V: Vector>(plane: Placed<V>, normal: V, other: Placed<V>) -> Gap<V> {
     let lowest = match other.half_space_normal() {
+        // No push parts two that cross, and an endless one would wreck whoever applied it.
         Some(facing) if (facing + normal).length() > TOUCH => {
-            return Gap { distance: BOTTOMLESS, normal, on_a: plane.pose.translation() };
+            return Gap { distance: 0.0, normal, on_a: plane.pose.translation() };
         }
         Some(facing) => facing * other.radius_along(facing),
         None => other.core_support(-normal) - normal * other.outer_radius(),

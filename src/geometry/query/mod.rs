@@ -6,6 +6,7 @@
 mod boxes;
 mod closed_form;
 mod epa;
+mod first_hit;
 mod gjk;
 mod half_space;
 mod pair;
@@ -16,6 +17,7 @@ mod simplex;
 mod wireframe;
 
 pub(super) use closed_form::nearest_on_segment;
+pub(crate) use first_hit::FirstHit;
 use pair::Pair;
 use pieces::Cost;
 pub use placed::Placed;
@@ -126,6 +128,7 @@ impl<V: Vector> Placed<'_, V> {
     }
 
     /// The depth, normal and point of overlap. A concave shape gives those of its deepest piece.
+    /// Two half-spaces that no move can part have a depth of zero.
     #[inline]
     pub fn contact(self, other: Placed<V>) -> Option<Contact<V>> {
         let mut deepest: Option<Gap<V>> = None;
@@ -182,19 +185,22 @@ impl<V: Vector> Placed<'_, V> {
         max_distance: f32,
         target: Placed<V>,
     ) -> Option<Hit<V>> {
-        let (direction, mut first) = (*direction.into(), None::<Hit<V>>);
+        let direction = direction.into();
         if self.is_plain() & target.is_plain() {
-            return Pair::new(self, target).sweep(direction, max_distance);
+            return Pair::new(self, target).sweep(*direction, max_distance);
         }
-        let cost = Cost::Travel { direction, margin: 0.0 };
-        pieces::search(self, target, cost, max_distance, |pair: Pair<V>| {
-            let limit = first.map_or(max_distance, |first| first.distance);
-            first = pair.sweep(direction, limit).or(first);
-            first.map_or(limit, |first| if first.distance > 0.0 { first.distance } else { STOP })
+        let mut first = FirstHit::new(self.reach(), direction, max_distance);
+        self.for_each_hit((*direction, 0.0), max_distance, target, |hit| {
+            first.offer(hit, ());
+            first.limit()
         });
-        first.map(|first| match (first.distance == 0.0).then(|| self.contact(target)).flatten() {
-            Some(contact) => Hit { distance: 0.0, point: contact.point, normal: -contact.normal },
-            None => first,
+        first.best.map(|(first, ())| {
+            match (first.distance == 0.0).then(|| self.contact(target)).flatten() {
+                Some(contact) => {
+                    Hit { distance: 0.0, point: contact.point, normal: -contact.normal }
+                }
+                None => first,
+            }
         })
     }
 

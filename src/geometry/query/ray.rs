@@ -9,7 +9,7 @@ use crate::geometry::shape::Core;
 use crate::geometry::support::Frustum;
 use crate::geometry::tree::Sweep;
 use crate::geometry::vector::{greater, lesser};
-use crate::geometry::{Aabb, Pose, Shape, Unit, Vector};
+use crate::geometry::{Aabb, Pose, Shadow, Shape, Unit, Vector};
 
 /// The points `origin + velocity * time`. The velocity need not be a unit.
 #[derive(Clone, Copy)]
@@ -224,8 +224,8 @@ impl<V: Vector> Ray<V> {
         let (mut from, mut from_side) = (offset(count - 1), velocity.perp_dot(offset(count - 1)));
         for index in 0..count {
             let (to, side) = (offset(index), velocity.perp_dot(offset(index)));
-            let share = if side == 0.0 { 0.0 } else { side / (side - from_side) };
-            // NaN where the edge does not cross, which neither bound takes.
+            let share = side / (side - from_side);
+            // NaN where the edge does not cross, or lies along the line, which neither bound takes.
             let along = select_unpredictable(
                 (share - 0.5).abs() <= 0.5,
                 (to + (from - to) * share).dot(velocity),
@@ -233,6 +233,12 @@ impl<V: Vector> Ray<V> {
             );
             edge = select_unpredictable(along < first, index, edge);
             (first, last, from, from_side) = (lesser(along, first), greater(along, last), to, side);
+        }
+        if (first > last) & (from_side == 0.0) {
+            // All of it lies along the line, so it has no side to face the ray with.
+            let shadow: Shadow = (0..count).map(|index| offset(index).dot(velocity)).collect();
+            let time = greater(shadow.min, 0.0) / velocity.length_squared();
+            return (shadow.max >= 0.0).then_some(Entry { time, normal: V::ZERO });
         }
         (last >= 0.0).then(|| {
             let normal = (corner(edge) - corner(edge.checked_sub(1).unwrap_or(count - 1)))

@@ -83,7 +83,7 @@ impl<V: Vector> Shape<V> {
     }
 
     /// Triangles that index `vertices`. In 3D it is a two-sided surface with no inside.
-    pub fn triangle_mesh(
+    pub fn trimesh(
         vertices: impl IntoIterator<Item = V>,
         triangles: impl IntoIterator<Item = [u32; 3]>,
     ) -> Result<Self, ShapeError> {
