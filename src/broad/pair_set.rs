@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
-use crate::geometry::tree::radix_sort;
+use crate::geometry::tree::{DIGIT_BITS, radix_sort};
 
 /// Two ids, the lower in the high half, so that keys sort by it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -137,25 +137,30 @@ fn sort(keys: &mut [u64], spare: &mut Vec<u64>) {
         (32 - ((used >> 32) as u32).leading_zeros(), 32 - (used as u32).leading_zeros());
     let low_half = (1 << low) - 1;
     keys.iter_mut().for_each(|key| *key = *key >> 32 << low | *key & low_half);
-    radix_sort(keys, spare, 0..high + low);
+    // Two passes over the top bits leave few ties, however large the ids are.
+    let unsorted = (high + low).saturating_sub(2 * DIGIT_BITS);
+    radix_sort(keys, spare, unsorted..high + low);
+    keys.chunk_by_mut(|a, b| a >> unsorted == b >> unsorted)
+        .filter(|ties| ties.len() > 1)
+        .for_each(<[u64]>::sort_unstable);
     keys.iter_mut().for_each(|key| *key = *key >> low << 32 | *key & low_half);
 }
 
 /// Merges two sorted lists into what only the old one has and what only the new one has.
-fn difference(old: &[u64], new: &[u64], gone: &mut Vec<PairKey>, come: &mut Vec<PairKey>) {
-    gone.resize(old.len(), PairKey::default());
-    come.resize(new.len(), PairKey::default());
-    let (mut i, mut j, mut gone_count, mut come_count) = (0, 0, 0, 0);
-    // Written without branches, since which list is ahead cannot be predicted.
-    while let (Some(&was), Some(&is)) = (old.get(i), new.get(j)) {
-        (gone[gone_count], come[come_count]) = (PairKey(was), PairKey(is));
-        gone_count += usize::from(was < is);
-        come_count += usize::from(is < was);
-        i += usize::from(was <= is);
-        j += usize::from(is <= was);
+fn difference(mut old: &[u64], mut new: &[u64], gone: &mut Vec<PairKey>, come: &mut Vec<PairKey>) {
+    gone.clear();
+    come.clear();
+    while let ([was, old_rest @ ..], [is, new_rest @ ..]) = (old, new) {
+        if was == is {
+            (old, new) = (old_rest, new_rest);
+        } else if was < is {
+            gone.push(PairKey(*was));
+            old = old_rest;
+        } else {
+            come.push(PairKey(*is));
+            new = new_rest;
+        }
     }
-    for (list, count, rest) in [(gone, gone_count, &old[i..]), (come, come_count, &new[j..])] {
-        list.truncate(count);
-        list.extend(rest.iter().map(|&key| PairKey(key)));
-    }
+    gone.extend(old.iter().copied().map(PairKey));
+    come.extend(new.iter().copied().map(PairKey));
 }

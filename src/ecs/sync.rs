@@ -6,7 +6,7 @@ use bevy::ecs::system::SystemChangeTick;
 use bevy::prelude::*;
 use smallvec::SmallVec;
 
-use super::moves::{Move, Moves};
+use super::moves::Moves;
 use super::registry::Registry;
 use super::space::Space;
 use super::{Collider, CollisionLayers, Dimension, InvalidCollider, Swept};
@@ -53,10 +53,11 @@ pub(super) fn sync<V: Dimension>(
     }
 
     if let Ok(columns) = colliders.contiguous_iter() {
-        let is_new = |tick: &Tick| tick.is_newer_than(ticks.last_run(), ticks.this_run());
-        // The same without Bevy's clamping of ages, which is slower than the rest of the scan.
-        let age = |tick: &Tick| ticks.this_run().get().wrapping_sub(tick.get());
-        let may_be_new = |tick: &Tick| age(tick) < age(&ticks.last_run());
+        // As `Tick::is_newer_than`, less its clamping of ages, which would double the scan's time. A
+        // tick that is wrongly taken for new costs only a needless copy.
+        let age = |tick: Tick| ticks.this_run().get().wrapping_sub(tick.get());
+        let since_last_run = age(ticks.last_run());
+        let is_new = move |tick: &Tick| age(*tick) < since_last_run;
         let mut tables = SmallVec::<[_; 32]>::new();
         for ((entities, globals, shapes, layers, swept), table) in columns.zip(0..) {
             let (moved, reshaped) = (globals.changed_ticks_slice(), shapes.changed_ticks_slice());
@@ -66,20 +67,14 @@ pub(super) fn sync<V: Dimension>(
                 .map(|start| start..entities.len().min(start + BLOCK))
             {
                 let any_new = |ticks: &[Tick]| {
-                    ticks[rows.clone()].iter().fold(false, |any, tick| any | may_be_new(tick))
+                    ticks[rows.clone()].iter().fold(false, |any, tick| any | is_new(tick))
                 };
                 if any_new(moved) {
-                    for ((tick, &entity), row) in moved[rows.clone()]
-                        .iter()
-                        .zip(&entities[rows.clone()])
-                        .zip(rows.start as u32..)
-                    {
-                        if is_new(tick)
-                            && let Some(slot) = space.slot_of_living(entity)
-                        {
-                            moves.push(Move { slot, table, row });
-                        }
-                    }
+                    let block = moved[rows.clone()].iter().zip(&entities[rows.clone()]);
+                    let slot_and_row = |((tick, &entity), row)| {
+                        Some((space.slot_of_living(entity).filter(|_| is_new(tick))?, row))
+                    };
+                    moves.extend(table, block.zip(rows.start as u32..).filter_map(slot_and_row));
                 }
                 if any_new(reshaped) | any_new(relayered) {
                     for row in rows.filter(|&row| is_new(&reshaped[row]) | is_new(&relayered[row]))

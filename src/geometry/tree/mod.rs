@@ -13,7 +13,7 @@ mod search;
 use fearless_simd::{Level, Simd, dispatch, f32x8, prelude::*};
 pub(crate) use hilbert::HilbertSorter;
 pub(crate) use join::{Join, NodePair};
-pub(crate) use radix::radix_sort;
+pub(crate) use radix::{DIGIT_BITS, radix_sort};
 pub(crate) use search::{Farthest, Near, Probe, STOP, Sweep};
 
 use super::aabb::BOUNDLESS;

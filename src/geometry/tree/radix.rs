@@ -3,12 +3,12 @@
 use std::ops::Range;
 
 /// Counts for this many bits fit the first-level cache.
-const DIGIT_BITS: u32 = 11;
+pub(crate) const DIGIT_BITS: u32 = 11;
 
 /// Below this, clearing the counts costs more than comparing.
 const FEW: usize = 192;
 
-/// Sorts `values`, which differ only within `bits` or are already in order below them.
+/// Sorts `values` by some of their `bits`. They must not differ in any higher ones.
 pub(crate) fn radix_sort(values: &mut [u64], spare: &mut Vec<u64>, bits: Range<u32>) {
     if values.len() < FEW {
         return values.sort_unstable();
