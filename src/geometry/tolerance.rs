@@ -4,6 +4,9 @@
 /// smaller one's size. It is four `f32` roundings, so an exact touch survives being rotated.
 pub const TOUCH: f32 = 4.0 * f32::EPSILON;
 
+/// Shapes this near touch whatever their size, since the square of a smaller gap is no `f32`.
+pub const LEAST_GAP: f32 = 1e-18;
+
 /// Searches on curved shapes stop within this share of the smaller shape's size.
 pub const CONVERGED: f32 = 1e-5;
 

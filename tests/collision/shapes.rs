@@ -278,3 +278,12 @@ fn every_stored_form_of_a_collider_opens() {
         );
     }
 }
+
+#[test]
+fn a_gap_too_small_to_square_still_has_a_unit_normal() {
+    let (tiny, origin) = (Vec2::splat(1e-24), Pose::default());
+    let (ball, capsule) =
+        (Shape::hypersphere(1e-24).unwrap(), Shape::capsule(tiny, tiny, 1e-24).unwrap());
+    let contact = ball.at(&origin).contact(capsule.at(&origin)).unwrap();
+    assert!(contact.normal.is_normalized() && contact.point.is_finite(), "{contact:?}");
+}

@@ -6,7 +6,7 @@ use super::{Gap, Hit, Placed, REACH_MARGIN, boxes, epa, gjk, half_space, ray};
 use crate::geometry::Vector;
 use crate::geometry::precise::Precise;
 use crate::geometry::shape::Core;
-use crate::geometry::tolerance::{CONVERGED, TOUCH};
+use crate::geometry::tolerance::{CONVERGED, LEAST_GAP, TOUCH};
 use crate::geometry::vector::lesser;
 
 /// Everything is measured from `a`'s origin, so distance from the world's origin costs nothing.
@@ -30,7 +30,7 @@ impl<'a, V: Vector> Pair<'a, V> {
     pub fn new(a: Placed<'a, V>, b: Placed<'a, V>) -> Self {
         let offset = b.pose.translation() - a.pose.translation();
         let smaller = lesser(a.shape.reach * a.pose.scale(), b.shape.reach * b.pose.scale());
-        let slop = TOUCH * (offset.taxicab_length() + smaller);
+        let slop = TOUCH * (offset.taxicab_length() + smaller) + LEAST_GAP;
         Self { a, b, offset, radius: a.outer_radius() + b.outer_radius(), slop }
     }
 
