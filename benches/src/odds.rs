@@ -36,8 +36,7 @@ pub fn others(options: &Options) -> Vec<Table> {
     let model = ring(100_000);
     let (positions, triangles) =
         (model.positions().iter().map(|it| it.as_vec3()).collect::<Vec<_>>(), model.triangles());
-    let ours =
-        || Shape::trimesh(positions.iter().copied(), triangles.iter().copied()).unwrap();
+    let ours = || Shape::trimesh(positions.iter().copied(), triangles.iter().copied()).unwrap();
     let theirs = || {
         parry3d::shape::TriMesh::new(
             positions.iter().copied().map(vector).collect(),

@@ -10,19 +10,25 @@ use crate::frames::time_scene;
 use crate::memory::{held_by, usage};
 use crate::models::ring;
 use crate::scene::{Scene, Twist};
-use crate::table::{Table, race, ratio};
+use crate::table::{Table, median, race, ratio};
 
 pub fn run(options: &Options) -> Vec<Table> {
     let mut table = Table::new("Ten times the size", &["From", "Time", "Memory"]);
     let mut row = |name: &str, [small, large]: [[f64; 2]; 2]| {
         table.row([name.into(), ratio(large[0] / small[0]), ratio(large[1] / small[1])])
     };
-    let colliders = |count| {
-        let scene = || Scene::new(3, [count, 0], true, Twist::None, options.seed);
-        let ([empty, ours, ..], _) = time_scene(scene(), false);
-        [ours - empty, held_by(SceneApp::ours, &Arc::new(scene()))]
+    let scene = |count| Scene::new(3, [count, 0], true, Twist::None, options.seed);
+    let cost = |count| {
+        let ([empty, ours, ..], _) = time_scene(scene(count), false);
+        ours - empty
     };
-    row("10,000 colliders", [10_000, 100_000].map(colliders));
+    // The sizes take turns, so that a noisy spell cannot flatter the ratio.
+    let rounds = [[10_000, 100_000]; 3].map(|counts| counts.map(cost));
+    let colliders = |(size, count): (usize, usize)| {
+        let time = median(rounds.iter().map(|round| round[size]).collect());
+        [time, held_by(SceneApp::ours, &Arc::new(scene(count)))]
+    };
+    row("10,000 colliders", [(0, 10_000), (1, 100_000)].map(colliders));
     // The depth is fixed, so that each groove has as many neighbours on a larger plate.
     let hologram = |(triangles, side): (usize, f64)| {
         let (model, mut settings) = (ring(triangles), Settings::default());
