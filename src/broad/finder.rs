@@ -1,5 +1,6 @@
 //! Finds and tests every pair of overlapping boxes of which one is moving.
 
+use std::hint::black_box;
 use std::ops::Range;
 use std::time::Duration;
 
@@ -18,6 +19,16 @@ const JOBS_PER_TREE: usize = 64;
 
 /// Candidates are tested this many at a time, while their bodies are still in the nearest cache.
 const BATCH: usize = 128;
+
+/// Decides which pairs of overlapping boxes are pairs of overlapping things.
+pub(crate) trait NarrowPhase: Sync {
+    /// Whether a pair may overlap, and whether it must.
+    fn glance(&self, ids: [u32; 2]) -> [bool; 2];
+    /// Reads memory that `test` will need, and returns any bits of it.
+    fn prefetch(&self, id: u32) -> u32;
+    /// Settles a pair that a glance did not.
+    fn test(&self, key: PairKey) -> bool;
+}
 
 /// Holds only working memory.
 #[derive(Default)]
@@ -41,17 +52,15 @@ struct Worker {
 
 impl Worker {
     /// Descends until there are `enough` pairs of nodes or none, and tests the items met on the way.
-    fn descend<V: Vector>(
-        &mut self,
-        join: Join<V>,
-        enough: usize,
-        (glance, test): (&impl Fn([u32; 2]) -> [bool; 2], &impl Fn(PairKey) -> bool),
-    ) {
+    fn descend<V: Vector>(&mut self, join: Join<V>, enough: usize, narrow: &impl NarrowPhase) {
         join.descend(&mut self.pairs, &mut self.spare, &mut self.candidates, enough);
         for batch in self.candidates.chunks(BATCH) {
             // No branch or address hangs on a glance, so many bodies are fetched from memory at once.
             let mut verdicts = [[false; 2]; BATCH];
-            batch.iter().zip(&mut verdicts).for_each(|(&ids, verdict)| *verdict = glance(ids));
+            batch
+                .iter()
+                .zip(&mut verdicts)
+                .for_each(|(&ids, verdict)| *verdict = narrow.glance(ids));
             // Every key is written and only the kept ones counted, since the answers are a coin toss.
             let [mut kept, mut unsure] = [[PairKey::default(); BATCH]; 2];
             let (mut kept_count, mut unsure_count) = (0, 0);
@@ -61,9 +70,16 @@ impl Worker {
                 unsure_count += usize::from(may & !must);
             }
             self.tested += kept_count + unsure_count;
-            for &key in &unsure[..unsure_count] {
+            let unsure = &unsure[..unsure_count];
+            black_box(
+                unsure
+                    .iter()
+                    .flat_map(|key| key.ids())
+                    .fold(0, |all, id| all ^ narrow.prefetch(id)),
+            );
+            for &key in unsure {
                 kept[kept_count] = key;
-                kept_count += usize::from(test(key));
+                kept_count += usize::from(narrow.test(key));
             }
             self.found.extend(&kept[..kept_count]);
         }
@@ -72,13 +88,11 @@ impl Worker {
 }
 
 impl PairFinder {
-    /// Fills `found` with the overlapping pairs, in no fixed order. `glance` says whether a pair may
-    /// overlap and whether it must, and `test` settles the rest. Returns how many may.
+    /// Fills `found` with the overlapping pairs, in no fixed order. Returns how many passed a glance.
     pub fn find<V: Vector>(
         &mut self,
         forest: &Forest<V>,
-        glance: impl Fn([u32; 2]) -> [bool; 2] + Sync,
-        test: impl Fn(PairKey) -> bool + Sync,
+        narrow: &impl NarrowPhase,
         found: &mut Vec<u64>,
     ) -> usize {
         let started = Instant::now();
@@ -93,7 +107,7 @@ impl PairFinder {
         for (number, join) in (0..).map_while(join).enumerate() {
             let (worker, start) = (&mut self.workers[0], self.frontier.len());
             worker.pairs.extend(join.roots());
-            worker.descend(join, FRONTIER, (&glance, &test));
+            worker.descend(join, FRONTIER, narrow);
             let size = worker.pairs.len().div_ceil(JOBS_PER_TREE).max(1);
             self.frontier.append(&mut worker.pairs);
             let end = self.frontier.len();
@@ -108,7 +122,7 @@ impl PairFinder {
             |worker, (number, part)| {
                 if let Some(join) = join(number) {
                     worker.pairs.extend_from_slice(&self.frontier[part]);
-                    worker.descend(join, usize::MAX, (&glance, &test));
+                    worker.descend(join, usize::MAX, narrow);
                 }
             },
         );

@@ -9,6 +9,6 @@ mod forest;
 mod pair_set;
 pub(crate) mod threads;
 
-pub(crate) use finder::PairFinder;
+pub(crate) use finder::{NarrowPhase, PairFinder};
 pub(crate) use forest::Forest;
 pub(crate) use pair_set::{PairKey, PairSet};

@@ -16,6 +16,7 @@ mod layers;
 #[cfg(feature = "mesh")]
 mod mesh;
 mod moves;
+mod narrow;
 #[cfg(feature = "picking")]
 mod picking;
 mod plugin;

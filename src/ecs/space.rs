@@ -7,6 +7,7 @@ use super::body::Body;
 use super::diagnostics::Counts;
 use super::events::Outbox;
 use super::moves::Moves;
+use super::narrow::BodyTests;
 use super::{Dimension, SpatialQueryFilter};
 use crate::broad::{Forest, PairFinder, PairKey, PairSet};
 use crate::geometry::tree::Probe;
@@ -168,16 +169,8 @@ impl<V: Dimension> Space<V> {
         self.take_off();
         let Self { bodies, forest, pairs, .. } = self;
         if forest.begin_step() {
-            let glance = |[a, b]: [u32; 2]| bodies[a as usize].glance(&bodies[b as usize]);
-            let overlaps = |key: PairKey| {
-                let [a, b] = key.ids();
-                if forest.moved_this_step(a) | forest.moved_this_step(b) {
-                    bodies[a as usize].meets(&bodies[b as usize], forest.step())
-                } else {
-                    pairs.contains(key)
-                }
-            };
-            counts.tested += self.finder.find(forest, glance, overlaps, &mut self.found);
+            counts.tested +=
+                self.finder.find(forest, &BodyTests { bodies, forest, pairs }, &mut self.found);
             pairs.update(&mut self.found, |slot| forest.is_resting(slot));
             if !self.flights.is_empty() {
                 let both = |key: PairKey| key.ids().map(|slot| &bodies[slot as usize]);

@@ -140,6 +140,12 @@ impl<V: Vector> Shape<V> {
         self.radius
     }
 
+    /// Reads a hull's points, which are the only part of a small shape that is stored elsewhere.
+    #[inline(always)]
+    pub(crate) fn prefetch(&self) -> u32 {
+        if let Core::Hull(cloud) = &self.core { cloud.prefetch() } else { 0 }
+    }
+
     fn sharp(core: Core<V>, reach: f32) -> Self {
         let shape = Self { core, radius: 0.0, reach, inner_reach: -reach };
         // Measured only where that is quick and exact.

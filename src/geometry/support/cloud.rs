@@ -29,6 +29,12 @@ impl<V: Vector> Cloud<V> {
         self.0.len() * 4
     }
 
+    /// Reads a word from each block.
+    #[inline(always)]
+    pub fn prefetch(&self) -> u32 {
+        self.0.iter().fold(0, |all, block| all ^ block[0].x.to_bits())
+    }
+
     pub fn points(&self) -> Vec<V> {
         let mut points: Vec<V> = (0..self.len()).map(|index| self.point(index)).collect();
         points.dedup();

@@ -3,6 +3,8 @@
 //! Both trees descend together, a level at a time. Each pair of nodes yields an 8 × 8 matrix of
 //! overlaps with no branches, whose set bits are the next level's pairs.
 
+use std::hint::black_box;
+
 use fearless_simd::{Level, Simd, dispatch, mask32x8, prelude::*};
 
 use super::{BoxTree, LANES, Node, set_bits};
@@ -14,6 +16,9 @@ pub(crate) type NodePair = [u32; 2];
 /// The bits of a matrix on and above its diagonal.
 const UPPER_TRIANGLE: u64 = 0x80c0_e0f0_f8fc_feff;
 const DIAGONAL: u64 = 0x8040_2010_0804_0201;
+
+/// This many nodes fit the nearest cache.
+const BATCH: usize = 64;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Join<'a, V: Vector>(pub &'a BoxTree<V>, pub &'a BoxTree<V>);
@@ -35,7 +40,17 @@ impl<V: Vector> Join<'_, V> {
     ) {
         while (1..enough).contains(&pairs.len()) {
             spare.clear();
-            dispatch!(Level::new(), simd => self.expand(simd, pairs, spare, found));
+            for batch in pairs.chunks(BATCH) {
+                // The second of two trees is large and cold. A tight loop fetches many nodes at once.
+                if !std::ptr::eq(self.0, self.1) {
+                    black_box(
+                        batch
+                            .iter()
+                            .fold(0, |all, &[_, j]| all ^ self.1.nodes[j as usize].prefetch()),
+                    );
+                }
+                dispatch!(Level::new(), simd => self.expand(simd, batch, spare, found));
+            }
             std::mem::swap(pairs, spare);
         }
     }

@@ -82,6 +82,13 @@ impl<V: Vector> Node<V> {
         Aabb { min: V::from_fn(|i| self.min[i][lane]), max: V::from_fn(|i| self.max[i][lane]) }
     }
 
+    /// Reads a word from each of its cache lines.
+    #[inline(always)]
+    fn prefetch(&self) -> u32 {
+        let rows = self.min.as_ref().iter().chain(self.max.as_ref()).step_by(2);
+        rows.fold(self.children[0], |all, row| all ^ row[0].to_bits())
+    }
+
     /// The low and high sides of all eight boxes along one axis.
     #[inline(always)]
     pub fn sides<S: Simd>(&self, simd: S, axis: usize) -> [f32x8<S>; 2] {
