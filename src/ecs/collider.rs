@@ -167,8 +167,9 @@ impl<V: Dimension, P: ToShape<Vector = V>> From<P> for Collider<V> {
 /// Tests a collider along its whole path since the last step, so that it cannot tunnel.
 ///
 /// The path is straight and does not turn. It begins where the entity's `Transform` was when this
-/// was inserted or the entity enabled, so to teleport one, move it and insert `Swept` again. Two swept colliders are
-/// tested against each other's motion too. Hits start in the order that they happened.
+/// was inserted or the entity enabled, so to teleport one, move it and insert `Swept` again. Two
+/// swept colliders are tested against each other's motion too. Hits start in the order that they
+/// happened.
 #[derive(Component, Reflect, Clone, Copy, Debug, Default)]
 #[component(on_insert = note_launch, on_remove = note_change)]
 #[reflect(Component, Default)]
