@@ -94,10 +94,11 @@ impl<V: Vector> Placed<'_, V> {
     /// Whether the two share a point. Touching is overlapping.
     #[inline(always)]
     pub fn overlaps(self, other: Placed<V>) -> bool {
-        if self.is_ball() & other.is_ball() {
-            return Pair::new(self, other).separating_axis().is_none();
+        match (self.is_ball(), other.is_ball()) {
+            (true, true) => Pair::new(self, other).balls_overlap(),
+            (false, false) => self.any_pieces_overlap(other),
+            _ => self.overlaps_with_one_ball(other),
         }
-        self.any_pieces_overlap(other)
     }
 
     /// Whether the spheres round the two overlap, and whether the spheres within them do.
@@ -110,6 +111,14 @@ impl<V: Vector> Placed<'_, V> {
             - outer * (REACH_MARGIN - 1.0);
         let is_round = self.pose.is_uniform() & other.pose.is_uniform();
         [offset.dot(offset) <= outer * outer, is_round & (offset.dot(offset) < inner * inner.abs())]
+    }
+
+    /// A closed form takes no longer than the mispredicted branch that a search makes on its answer.
+    #[inline(never)]
+    fn overlaps_with_one_ball(self, other: Placed<V>) -> bool {
+        Pair::new(self, other)
+            .closed_form_overlap()
+            .unwrap_or_else(|| self.any_pieces_overlap(other))
     }
 
     #[inline(never)]

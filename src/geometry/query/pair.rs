@@ -54,6 +54,18 @@ impl<'a, V: Vector> Pair<'a, V> {
         }
     }
 
+    /// Whether the two overlap, if a closed form can tell.
+    #[inline(always)]
+    pub fn closed_form_overlap(&self) -> Option<bool> {
+        closed_form::between(self).map(|between| self.if_beyond_radius(between.span).is_none())
+    }
+
+    /// For two balls. It is small enough to inline into a user's loop, as the general test is not.
+    #[inline(always)]
+    pub fn balls_overlap(&self) -> bool {
+        self.if_beyond_radius(self.offset).is_none()
+    }
+
     /// The gap, or `None` where [`Self::separating_axis`] finds one.
     #[inline(always)]
     pub fn gap_if_touching(&self) -> Option<Gap<V>> {
