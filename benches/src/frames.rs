@@ -126,9 +126,11 @@ pub fn ordinary(options: &Options) -> Vec<Table> {
             options.seed,
         );
         let ([empty, ours, parry, avian, rapier], pairs) = time_scene(scene, !options.no_plugins);
-        let (cost_lead, frame_lead) = (parry / (ours - empty), avian.min(rapier) / ours);
+        // A few colliders can cost less than the empty app's frames vary.
+        let cost = if ours > empty { ours - empty } else { f64::NAN };
+        let (cost_lead, frame_lead) = (parry / cost, avian.min(rapier) / ours);
         let [empty, frame, avian, rapier, cost, parry] =
-            [empty, ours, avian, rapier, ours - empty, parry].map(time);
+            [empty, ours, avian, rapier, cost, parry].map(time);
         table.row([
             name.into(),
             pairs.to_string(),
