@@ -5,7 +5,7 @@ use bevy::math::{DVec2, DVec3};
 use bevy::mesh::{Indices, PrimitiveTopology};
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Color32};
-use bevy_overlap::hologram::{Bezier, Hologram, Model, Removal};
+use bevy_overlap::hologram::{Bezier, Hologram, Removal};
 
 use crate::Tab;
 use crate::common::{View, theme};
@@ -74,7 +74,7 @@ impl Lines {
         let mut tool = cuts
             .start
             .checked_sub(1)
-            .map_or(settings.origin.into(), |before| hologram.cut(before).ends()[1]);
+            .map_or(settings.machine.origin.into(), |before| hologram.cut(before).ends()[1]);
         for cut in cuts.map(|index| hologram.cut(index)) {
             lines.line(
                 [tool, cut.ends()[0]].map(|end| end.extend(0.3)),
@@ -99,19 +99,19 @@ fn chapter_length(hologram: &Hologram) -> usize {
     hologram.cuts().len().div_ceil(CHAPTERS)
 }
 
-pub fn meshes(model: &Model, hologram: &Hologram) -> Vec<(Layer, Mesh)> {
+pub fn meshes(hologram: &Hologram) -> Vec<(Layer, Mesh)> {
     let (settings, [mut frame, mut grooves, mut removed]) =
         (&hologram.report().settings, [(); 3].map(|()| Lines::default()));
-    let corners = [DVec2::ZERO, DVec2::X, DVec2::ONE, DVec2::Y, DVec2::ZERO]
-        .map(|corner| (corner * DVec2::from(settings.plate)).extend(0.0));
-    corners.array_windows().for_each(|&side| frame.line(side, theme::in_bevy(theme::MUTED)));
+    for side in settings.plate.outline().array_windows() {
+        frame.line(side.map(|corner| corner.extend(0.0)), theme::in_bevy(theme::MUTED));
+    }
 
     let (near, far) = hologram
         .points()
         .fold((f64::MIN, f64::MAX), |(near, far), point| (near.max(point.z), far.min(point.z)));
     let (color, dot) = (
         |point: DVec3| depth_color((near - point.z) / (near - far).max(1e-9)),
-        settings.spacing / 5.0,
+        settings.plate.size[0] / 500.0,
     );
     hologram.points().for_each(|point| grooves.cross(point, dot, Color::WHITE));
     for cut in hologram.cuts() {
@@ -136,14 +136,11 @@ pub fn meshes(model: &Model, hologram: &Hologram) -> Vec<(Layer, Mesh)> {
         let end = hologram.cuts().len().min(start + chapter_length(hologram));
         meshes.push((Layer::Chapter(end), Lines::of_route(hologram, start..end).mesh()));
     }
-    if !model.triangles().is_empty() {
-        let on_plate = model
-            .positions()
-            .iter()
-            .map(|position| hologram.model_to_plate().transform_point3(*position).as_vec3());
+    let (positions, triangles) = hologram.mesh();
+    if !triangles.is_empty() {
         let solid = Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::RENDER_WORLD)
-            .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, on_plate.collect::<Vec<_>>())
-            .with_inserted_indices(Indices::U32(model.triangles().concat()));
+            .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, positions.to_vec())
+            .with_inserted_indices(Indices::U32(triangles.concat()));
         meshes.push((Layer::Model, solid.with_computed_area_weighted_normals()));
     }
     meshes
@@ -213,8 +210,10 @@ pub fn show(
     scrubber: &mut Scrubber,
 ) {
     let report = hologram.report();
-    if std::mem::replace(&mut scrubber.framed, report.settings.plate) != report.settings.plate {
-        let plate = DVec2::from(report.settings.plate).as_vec2();
+    if std::mem::replace(&mut scrubber.framed, report.settings.plate.size)
+        != report.settings.plate.size
+    {
+        let plate = DVec2::from(report.settings.plate.size).as_vec2();
         (view.focus, view.height, view.angles) = (
             (plate / 2.0).extend(-plate.x / 12.0),
             1.32 * plate.y.max(plate.x / 1.6),
@@ -235,7 +234,7 @@ pub fn show(
                     (Color32::WHITE, "the points shown"),
                 ],
                 Tab::Removed => &[
-                    (theme::BLUE, "hidden by the model"),
+                    (theme::BLUE, "hidden by a subject"),
                     (theme::RED, "too near another groove"),
                     (theme::LINE, "kept"),
                 ],

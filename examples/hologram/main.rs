@@ -1,16 +1,18 @@
-//! The hologram studio, from model to machine: `cargo run --example hologram [MODEL]`.
+//! The hologram studio, from model to machine: `cargo run --example hologram [FILE]`.
 //!
-//! The [`project::Project`] rebuilds off the main thread whenever its model or settings change, with
+//! The [`project::Project`] rebuilds off the main thread whenever its subjects or settings change, with
 //! the same library calls that `holo build` makes. The rest of the files show what it built.
 
 #[path = "../common/mod.rs"]
 mod common;
 mod files;
+mod handles;
 mod layers;
 mod plate;
 mod project;
 mod settings_panel;
 mod status;
+mod subjects;
 mod worker;
 
 use bevy::prelude::*;
@@ -54,7 +56,7 @@ fn main() {
 fn open_dropped_file(mut drops: MessageReader<FileDragAndDrop>, mut project: ResMut<Project>) {
     for drop in drops.read() {
         if let FileDragAndDrop::DroppedFile { path_buf, .. } = drop {
-            project.open(path_buf.clone());
+            project.open(path_buf.clone(), project::Slot::Selected);
         }
     }
 }
@@ -67,15 +69,22 @@ fn show(
         ResMut<View>,
         ResMut<layers::Scrubber>,
     ),
-    (mut files, mut plate, mut canvas): (Local<files::Files>, Local<plate::Plate>, ResMut<Canvas>),
+    (mut files, mut plate, mut handles): (
+        Local<files::Files>,
+        Local<plate::Plate>,
+        Local<handles::Handles>,
+    ),
+    mut canvas: ResMut<Canvas>,
 ) -> Result {
     let ui = &mut common::root_ui(contexts.ctx_mut()?);
     egui::Panel::top("files").frame(theme::panel()).show(ui, |ui| files.show(ui, &mut project));
-    egui::Panel::left("settings")
-        .frame(theme::panel())
-        .resizable(false)
-        .exact_size(300.0)
-        .show(ui, |ui| settings_panel::show(ui, &mut project.settings));
+    egui::Panel::left("settings").frame(theme::panel()).resizable(false).exact_size(300.0).show(
+        ui,
+        |ui| {
+            subjects::show(ui, &mut project, &mut files);
+            project.edit_settings(|settings| settings_panel::show(ui, settings));
+        },
+    );
     egui::Panel::bottom("status")
         .frame(theme::panel())
         .resizable(false)
@@ -88,9 +97,16 @@ fn show(
             })
         });
     });
-    let Some(built) = &project.built else { return Ok(()) };
+    let Some(built) = &project.built.clone() else { return Ok(()) };
     match *tab {
-        Tab::Plate | Tab::RedCyan | Tab::SideBySide => plate.show(ui, &mut canvas, built, *tab),
+        Tab::Plate | Tab::RedCyan | Tab::SideBySide => {
+            let face = plate.show(ui, &mut canvas, built, *tab);
+            if let Some(face) = face {
+                let moves_subject =
+                    *tab != Tab::SideBySide && handles.show(&face, built, &mut project);
+                plate.steer(&face, moves_subject);
+            }
+        }
         Tab::Grooves | Tab::Removed | Tab::Toolpath => {
             layers::show(ui, built, *tab, &mut view, &mut scrubber)
         }

@@ -6,17 +6,21 @@ use std::sync::{Arc, Weak};
 use bevy::math::DVec2;
 use bevy::prelude::default;
 use bevy_egui::egui::{self, Color32, PointerButton, Pos2, Slider};
-use bevy_overlap::hologram::{Camera, Engraving};
+use bevy_overlap::hologram::{Engraving, Viewpoint};
 
 use crate::Tab;
 use crate::common::{Canvas, theme};
+use crate::handles::Face;
 use crate::project::Built;
 use crate::worker::Worker;
+
+/// In radians a second.
+const SWEEP_SPEED: f64 = 0.7;
 
 #[derive(Clone)]
 struct Request {
     built: Weak<Built>,
-    view: (Camera, Tab, u32),
+    view: (Viewpoint, Tab, u32),
 }
 
 pub struct Plate {
@@ -24,9 +28,11 @@ pub struct Plate {
     /// From where the plate is made to be lit.
     lamp_offset: DVec2,
     sweeping: bool,
+    phase: f64,
     asked: Option<Request>,
-    painter: Worker<(egui::ColorImage, Camera, Tab)>,
-    shown: Option<(Camera, Tab)>,
+    painter: Worker<(egui::ColorImage, Tab)>,
+    shown: Option<Tab>,
+    error: Option<String>,
 }
 
 impl Default for Plate {
@@ -35,54 +41,69 @@ impl Default for Plate {
             eye: DVec2::ZERO,
             lamp_offset: DVec2::ZERO,
             sweeping: true,
+            phase: 0.0,
             asked: None,
             painter: default(),
             shown: None,
+            error: None,
         }
     }
 }
 
 impl Plate {
-    pub fn show(&mut self, ui: &mut egui::Ui, canvas: &mut Canvas, built: &Arc<Built>, tab: Tab) {
-        let settings = &built.hologram.report().settings;
-        let design = Camera::new(settings);
+    /// Returns the plate's face, once there is a picture of it.
+    pub fn show(
+        &mut self,
+        ui: &mut egui::Ui,
+        canvas: &mut Canvas,
+        built: &Arc<Built>,
+        tab: Tab,
+    ) -> Option<Face> {
+        let plate = &built.engraving.plate;
+        let design = Viewpoint::new(plate);
         egui::Panel::right("light")
             .frame(theme::panel())
             .resizable(false)
             .exact_size(250.0)
             .show(ui, |ui| self.controls(ui, design.light));
-        let (response, painter) = ui.allocate_painter(ui.available_size(), egui::Sense::drag());
-        let drag =
-            DVec2::new(response.drag_delta().x.into(), (-response.drag_delta().y).into()) * 0.15;
-        if response.dragged_by(PointerButton::Primary) {
-            (self.eye, self.sweeping) =
-                ((self.eye - drag).clamp(DVec2::splat(-65.0), DVec2::splat(65.0)), false);
-        } else if response.dragged_by(PointerButton::Secondary) {
-            self.lamp_offset += drag;
-        } else if self.sweeping {
-            self.eye.x = 0.85 * settings.view_range * (0.7 * ui.input(|input| input.time)).sin();
+        let (response, painter) =
+            ui.allocate_painter(ui.available_size(), egui::Sense::click_and_drag());
+        // The sweep waits while a subject might be picked up.
+        if self.sweeping && !response.hovered() && !response.dragged() {
+            self.phase += SWEEP_SPEED * f64::from(ui.input(|input| input.stable_dt.min(0.1)));
+            self.eye.x = 0.85 * plate.view_range * self.phase.sin();
         }
 
-        let (room, plate) = (
-            response.rect.shrink(20.0),
-            egui::vec2(settings.plate[0] as f32, settings.plate[1] as f32),
-        );
+        let room = response.rect.shrink(8.0);
+        let extent = (built.frame[1] - built.frame[0]).as_vec2();
+        let extent = egui::vec2(extent.x, extent.y);
         let copies = egui::vec2(if tab == Tab::SideBySide { 2.0 } else { 1.0 }, 1.0);
-        let size = plate * (room.size() / (plate * copies)).min_elem();
-        let camera = Camera { eye: self.eye, light: design.light + self.lamp_offset, ..design };
-        self.refresh(
-            canvas,
-            built,
-            (camera, tab, ((size.max_elem() * ui.pixels_per_point()) as u32).min(1200)),
-        );
-        if let Some((camera, _)) = self.shown.filter(|&(_, shown)| shown == tab) {
-            let turn = if tab == Tab::SideBySide { DVec2::ZERO } else { camera.eye };
-            draw_plate(
-                &painter,
-                canvas.texture,
-                egui::Rect::from_center_size(room.center(), size * copies),
-                turn,
-            );
+        let size = extent * (room.size() / (extent * copies)).min_elem();
+        let viewpoint =
+            Viewpoint { eye: self.eye, light: design.light + self.lamp_offset, ..design };
+        let side = ((size.max_elem() * ui.pixels_per_point()) as u32).min(1200);
+        self.refresh(canvas, built, (viewpoint, tab, side));
+        if let Some(error) = &self.error {
+            painter.text(room.center(), egui::Align2::CENTER_CENTER, error, default(), theme::RED);
+        }
+        self.shown.filter(|&shown| shown == tab)?;
+        let rect = egui::Rect::from_center_size(room.center(), size * copies);
+        let whole = egui::Rect::from_min_max(Pos2::ZERO, Pos2::new(1.0, 1.0));
+        painter.image(canvas.texture, rect, whole, Color32::WHITE);
+        Some(Face { response, painter, rect, frame: built.frame })
+    }
+
+    /// A drag that moves no subject moves the eye, or with the right button the lamp.
+    pub fn steer(&mut self, face: &Face, moves_subject: bool) {
+        /// In degrees for each point.
+        const RATE: f64 = 0.15;
+        let delta = face.response.drag_delta();
+        let drag = DVec2::new(delta.x.into(), (-delta.y).into()) * RATE;
+        if face.response.dragged_by(PointerButton::Secondary) {
+            self.lamp_offset += drag;
+        } else if face.response.dragged() && !moves_subject {
+            self.eye = (self.eye - drag).clamp(DVec2::splat(-65.0), DVec2::splat(65.0));
+            self.sweeping = false;
         }
     }
 
@@ -118,13 +139,22 @@ impl Plate {
         ui.add_space(8.0);
         theme::hint(
             ui,
-            "Drag the plate to move the eye, and right-drag it to move the lamp. Each glint is where a groove's tangent reflects one into the other.",
+            "Click a subject to select it, then drag it to move it. Drag elsewhere to move the eye, and right-drag to move the lamp. Each glint is where a groove's tangent reflects one into the other.",
         );
     }
 
-    fn refresh(&mut self, canvas: &mut Canvas, built: &Arc<Built>, view: (Camera, Tab, u32)) {
-        if let Some((image, camera, tab)) = self.painter.poll() {
-            (canvas.next, self.shown) = (Some(image), Some((camera, tab)));
+    fn refresh(&mut self, canvas: &mut Canvas, built: &Arc<Built>, view: (Viewpoint, Tab, u32)) {
+        match self.painter.poll() {
+            Some(Ok((image, tab))) => {
+                canvas.next = Some(image);
+                self.shown = Some(tab);
+                self.error = None;
+            }
+            Some(Err(error)) => {
+                self.shown = None;
+                self.error = Some(error);
+            }
+            None => {}
         }
         let is_asked = self
             .asked
@@ -134,57 +164,16 @@ impl Plate {
             return;
         }
         self.asked = Some(Request { built: Arc::downgrade(built), view });
-        let (built, (camera, tab, side)) = (built.clone(), view);
+        let (built, (viewpoint, tab, side)) = (built.clone(), view);
         let draw = match tab {
             Tab::RedCyan => Engraving::anaglyph,
             Tab::SideBySide => Engraving::stereo_pair,
             _ => Engraving::picture,
         };
         self.painter.start(move || {
-            let picture = draw(
-                &built.engraving,
-                &camera,
-                [DVec2::ZERO, built.hologram.report().settings.plate.into()],
-                side,
-            );
-            (
-                egui::ColorImage::from_rgb(
-                    [picture.width, picture.height].map(|side| side as usize),
-                    picture.pixels.as_flattened(),
-                ),
-                camera,
-                tab,
-            )
+            let picture = draw(&built.engraving, &viewpoint, built.frame, side);
+            let size = [picture.width, picture.height].map(|side| side as usize);
+            Ok((egui::ColorImage::from_rgb(size, picture.pixels.as_flattened()), tab))
         });
     }
-}
-
-/// Draws the picture on a slab, as a distant eye at the angles `eye` sees it.
-fn draw_plate(painter: &egui::Painter, texture: egui::TextureId, rect: egui::Rect, eye: DVec2) {
-    let ((sin_x, cos_x), (sin_y, cos_y)) =
-        ((eye.x as f32).to_radians().sin_cos(), (eye.y as f32).to_radians().sin_cos());
-    let corner = |uv: Pos2, depth: f32| {
-        let offset = (uv - Pos2::new(0.5, 0.5)) * rect.size();
-        rect.center()
-            + egui::vec2(
-                offset.x * cos_x + depth * sin_x,
-                offset.y * cos_y + (offset.x * sin_x - depth * cos_x) * sin_y,
-            )
-    };
-    let uvs = [Pos2::new(0.0, 0.0), Pos2::new(1.0, 0.0), Pos2::new(1.0, 1.0), Pos2::new(0.0, 1.0)];
-    for depth in (0..12).rev() {
-        painter.add(egui::Shape::convex_polygon(
-            uvs.map(|uv| corner(uv, depth as f32)).to_vec(),
-            theme::LINE,
-            (2.0, theme::LINE),
-        ));
-    }
-    let mut face = egui::Mesh::with_texture(texture);
-    face.vertices.extend(uvs.map(|uv| egui::epaint::Vertex {
-        pos: corner(uv, 0.0),
-        uv,
-        color: Color32::WHITE,
-    }));
-    face.indices.extend([0, 1, 2, 0, 2, 3]);
-    painter.add(face);
 }

@@ -9,7 +9,7 @@ pub fn show(ui: &mut egui::Ui, settings: &mut Settings) {
     egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         for (index, fields) in Settings::FIELDS.chunk_by(|a, b| a.group == b.group).enumerate() {
             let title = egui::RichText::new(fields[0].group).color(theme::BLUE);
-            egui::CollapsingHeader::new(title).default_open(index < 3).show_unindented(ui, |ui| {
+            egui::CollapsingHeader::new(title).default_open(index == 0).show_unindented(ui, |ui| {
                 egui::Grid::new(index).min_col_width(92.0).spacing([6.0, 4.0]).show(ui, |ui| {
                     for field in fields {
                         let name =
@@ -41,6 +41,13 @@ fn edit(ui: &mut egui::Ui, field: &Field, text: &str, settings: &Settings) -> Op
                 .desired_width(160.0);
             ui.add(editor).on_hover_text(field.help).changed().then_some(code)
         }
+        "FILE" if text == "none" => {
+            theme::hint(ui, "Machine > Load a height map");
+            None
+        }
+        "FILE" => {
+            ui.button("Stop following it").on_hover_text(text).clicked().then(|| "none".into())
+        }
         "true|false" => ui
             .checkbox(&mut (text == "true"), "")
             .on_hover_text(field.help)
@@ -55,11 +62,7 @@ fn edit(ui: &mut egui::Ui, field: &Field, text: &str, settings: &Settings) -> Op
                 .on_hover_text(field.help)
                 .clicked()
             {
-                return Some(if is_set {
-                    "none".into()
-                } else {
-                    first_guess(field, settings).to_string()
-                });
+                return Some(if is_set { "none".into() } else { first_guess(field, settings) });
             }
             is_set.then(|| numbers(ui, field, text))?
         }
@@ -67,14 +70,30 @@ fn edit(ui: &mut egui::Ui, field: &Field, text: &str, settings: &Settings) -> Op
 }
 
 /// What an optional setting starts from when it is switched on.
-fn first_guess(field: &Field, settings: &Settings) -> f64 {
-    let side = settings.plate[0].min(settings.plate[1]);
-    match field.name {
-        "size" => side / 2.0,
-        "stripe" => 2.0,
-        "lamp_distance" | "eye_distance" => side * 8.0,
-        _ => side / 8.0,
-    }
+fn first_guess(field: &Field, settings: &Settings) -> String {
+    let [width, height] = settings.plate.size;
+    let side = width.min(height);
+    let numbers = match field.name {
+        "turn" | "tilt" => vec![0.0],
+        "size" => vec![side / 2.0],
+        "at" => vec![width / 2.0, height / 2.0],
+        "seen_from" => vec![-settings.plate.view_range, 0.0],
+        "hole" => vec![width / 2.0, 0.92 * height, 3.0],
+        "spacing" => vec![1.5],
+        "stripe" => vec![2.0],
+        "lamp_distance" | "eye_distance" => vec![side * 8.0],
+        "groove_width" | "clearance" => vec![0.1],
+        "steps_per_mm" => vec![250.0],
+        "acceleration" => vec![50.0],
+        "z_rapid_feed" => vec![500.0],
+        "time_budget" => vec![60.0],
+        _ => vec![side / 10.0],
+    };
+    join(&numbers)
+}
+
+fn join(numbers: &[f64]) -> String {
+    numbers.iter().map(f64::to_string).collect::<Vec<_>>().join(",")
 }
 
 fn choose(ui: &mut egui::Ui, field: &Field, text: &str) -> Option<String> {
@@ -101,9 +120,10 @@ fn choose(ui: &mut egui::Ui, field: &Field, text: &str) -> Option<String> {
 fn numbers(ui: &mut egui::Ui, field: &Field, text: &str) -> Option<String> {
     let mut values: Vec<f64> = text.split(',').filter_map(|number| number.parse().ok()).collect();
     let suffix = match field.unit {
-        "degrees" | "X,Y,Z" => "°".into(),
+        "degrees" | "X,Y,Z" | "FROM,TO" => "°".into(),
         "factor" => "×".into(),
-        "WxH" | "X,Y" => " mm".into(),
+        "WxH" => " mm".into(),
+        "X,Y" | "X,Y,DIAMETER" | "STEPS" | "MM/S2" => String::new(),
         unit => format!(" {unit}"),
     };
     let mut changed = false;
@@ -112,10 +132,11 @@ fn numbers(ui: &mut egui::Ui, field: &Field, text: &str) -> Option<String> {
         let drag = DragValue::new(value)
             .range(field.range.clone())
             .speed(speed)
-            .max_decimals(3)
+            .max_decimals(if field.range.end() > &10.0 { 1 } else { 3 })
+            .clamp_existing_to_range(false)
             .suffix(&suffix)
             .update_while_editing(false);
         changed |= ui.add(drag).on_hover_text(field.help).changed();
     }
-    changed.then(|| values.iter().map(f64::to_string).collect::<Vec<_>>().join(","))
+    changed.then(|| join(&values))
 }

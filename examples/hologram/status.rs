@@ -1,47 +1,18 @@
 //! The figures that stay in view, with progress and errors.
 
 use bevy_egui::egui::{self, RichText};
+use bevy_overlap::hologram::Report;
 
 use crate::common::theme;
 use crate::project::Project;
 
 pub fn show(ui: &mut egui::Ui, project: &Project) {
     ui.horizontal(|ui| {
-        ui.spacing_mut().item_spacing = egui::vec2(30.0, 1.0);
+        ui.spacing_mut().item_spacing = egui::vec2(26.0, 1.0);
         let Some(report) = project.built.as_ref().map(|built| built.hologram.report()) else {
             return;
         };
-        let minutes = report.minutes.round() as u64;
-        let time = if minutes < 60 {
-            format!("{minutes} min")
-        } else {
-            format!("{} h {} min", minutes / 60, minutes % 60)
-        };
-        for (name, value, help) in [
-            (
-                "Light kept",
-                format!("{:.1}%", 100.0 * report.light_kept),
-                "The share of visible points and angles that still glint",
-            ),
-            ("Grooves", report.grooves.to_string(), "Separate cuts, each of which costs a plunge"),
-            ("Machining time", time, "At the set feeds, without acceleration"),
-            ("Points", report.points.to_string(), "Sampled points that are seen from some angle"),
-            (
-                "Cut length",
-                format!("{:.1} m", report.cut_mm / 1e3),
-                "The length of all the grooves",
-            ),
-            (
-                "The tip shows",
-                format!("±{:.0}°", report.tip_view_range),
-                "Beyond this, the groove's wall has no slope that can glint",
-            ),
-            (
-                "Arc tolerance",
-                format!("{} mm", report.arc_tolerance_mm),
-                "Set the controller's (GRBL's $12) to this or less",
-            ),
-        ] {
+        for (name, value, help) in figures(report) {
             let figure =
                 ui.vertical(|ui| {
                     theme::hint(ui, name);
@@ -68,12 +39,49 @@ pub fn show(ui: &mut egui::Ui, project: &Project) {
         {
             say(theme::ORANGE, warning)
         }
-        _ if project.current().is_some_and(|built| built.hologram.report().flattened) => {
-            theme::hint(
-                ui,
-                "The model is flattened, as in a relief. Set its depth to override that. All views are simulated.",
-            );
+        _ if let Some(advice) =
+            project.current().and_then(|built| built.hologram.report().time_advice.as_ref()) =>
+        {
+            theme::hint(ui, format!("All views are simulated. For less time: {advice}."))
         }
         _ => theme::hint(ui, "All views are simulated."),
     }
+}
+
+/// Each with its name and what it means.
+fn figures(report: &Report) -> [(&'static str, String, &'static str); 7] {
+    let [least, most] = report.minutes_range;
+    let time = match report.settings.machine.acceleration {
+        Some(_) => format!("{:.0} min", report.minutes),
+        None => format!("{least:.0}–{most:.0} min"),
+    };
+    [
+        (
+            "Likeness",
+            report.likeness.map_or("–".into(), |likeness| format!("{likeness:.2}")),
+            "How well the glints match the shaded subject from straight ahead, at best 1",
+        ),
+        (
+            "Light kept",
+            format!("{:.1}%", 100.0 * report.light_kept),
+            "The share of visible points and angles that still glint",
+        ),
+        ("Glints", report.glints.to_string(), "Seen from straight ahead"),
+        ("Plunges", report.plunges.to_string(), "One for each separate cut"),
+        (
+            "Machining time",
+            time,
+            "From the controller's planner. It is a range until the acceleration is set",
+        ),
+        (
+            "Glint error",
+            format!("{:.2} mm", report.glint_error_mm),
+            "How far the machine leaves glints from their places. Set its steps to improve that",
+        ),
+        (
+            "The tip shows",
+            format!("±{:.0}°", report.tip_view_range),
+            "Beyond this, the groove's wall has no slope that can glint",
+        ),
+    ]
 }

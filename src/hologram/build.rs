@@ -4,71 +4,41 @@ use std::ops::ControlFlow;
 
 use glam::{DMat4, DVec2, DVec3, Vec3};
 
-use super::clearance::{shift, trim};
-use super::curve::{Cubic, Cuts, Knot, bezier, beziers};
-use super::occlusion::{self, Views};
+use super::clearance::Rules;
+use super::curve::{Bezier, Cut};
+use super::error::HologramError;
+use super::grooves::{Grooves, Removal};
+use super::job::Job;
+use super::model::{Model, bounds};
+use super::occluders::Occluders;
 use super::optics::Optics;
-use super::order::{self, Visit};
-use super::progress::Progress;
-use super::{Bezier, HologramError, Model, Report, Settings, Stage, layout, limits, points};
+use super::points::Point;
+use super::progress::{Listener, Progress, Stage};
+use super::report::Report;
+use super::scene::Scene;
+use super::settings::{MachineSettings, Settings, SubjectSettings};
+use super::toolpath::{self, HeightMap, Timing};
 
-/// A point that is seen from somewhere.
-#[derive(Clone, Debug)]
-pub(super) struct Point {
-    pub position: DVec3,
-    pub views: Views,
-}
-
-/// A model's grooves, in the order that they are cut.
+/// The grooves for a plate, in the order that they are cut.
 #[derive(Clone, Debug)]
 pub struct Hologram {
     pub(super) name: String,
-    /// Nearest first.
-    pub(super) points: Vec<Point>,
-    hidden: Vec<Vec3>,
-    /// In the order of their points.
-    pub(super) cuts: Cuts,
-    pub(super) route: Vec<Visit>,
+    pub(super) grooves: Grooves,
+    pub(super) surface: Option<HeightMap>,
+    pub(super) timing: Timing,
     pub(super) report: Report,
+    hidden: Vec<Vec3>,
+    occluders: Occluders,
 }
 
-/// One stroke of the tool, from a plunge to a lift.
-#[derive(Clone, Copy, Debug)]
-pub struct Cut<'a> {
-    /// The point that it shows.
-    pub point: DVec3,
-    pub(super) knots: &'a [Knot],
-    pub(super) reversed: bool,
-}
-
-/// Why part of a groove is not cut.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Removal {
-    /// The model hides the point from there.
-    Occlusion,
-    /// A nearer point's groove is in the way.
-    Clearance,
-}
-
-impl<'a> Cut<'a> {
-    /// Its curves, in the direction of cutting.
-    pub fn beziers(self) -> impl Iterator<Item = Bezier> + use<'a> {
-        let last = self.knots.len() - 1;
-        let knot = move |index: usize| self.knots[if self.reversed { last - index } else { index }];
-        (0..last).map(move |index| bezier(knot(index), knot(index + 1)))
-    }
-
-    /// Where the tool plunges, and where it lifts.
-    pub fn ends(&self) -> [DVec2; 2] {
-        let [left, right] = [0, self.knots.len() - 1].map(|index| self.knots[index].point());
-        if self.reversed { [right, left] } else { [left, right] }
-    }
+fn carry_on(_: Stage, _: f32) -> ControlFlow<()> {
+    ControlFlow::Continue(())
 }
 
 impl Hologram {
     /// Makes a model's hologram. The same model and settings always give the same result.
     pub fn build(model: &Model, settings: &Settings) -> Result<Self, HologramError> {
-        Self::build_with_progress(model, settings, |_, _| ControlFlow::Continue(()))
+        Self::build_with_progress(model, settings, carry_on)
     }
 
     /// The same, telling `listener` each stage's progress from 0 to 1. It cancels by breaking.
@@ -77,51 +47,74 @@ impl Hologram {
         settings: &Settings,
         listener: impl Fn(Stage, f32) -> ControlFlow<()> + Sync,
     ) -> Result<Self, HologramError> {
-        settings.validate()?;
-        let (optics, stage) = (Optics::new(settings), |stage| Progress(&listener, stage));
-        stage(Stage::Sampling).report(0, 1)?;
-        let (solid, layout) = layout::arrange(model, settings, &optics)?;
-        let on_plate =
-            |&position: &DVec3| layout.model_to_plate.transform_point3(position).as_vec3();
-        let positions: Vec<Vec3> = solid.positions.iter().map(on_plate).collect();
-        let samples = points::sample(
-            &solid,
-            &positions,
-            layout.turn.as_mat3(),
-            settings,
-            stage(Stage::Sampling),
-        )?;
+        Self::of_subjects(&[(model, settings.clone())], &listener)
+    }
 
-        let plate = DVec2::from(settings.plate).as_vec2();
-        let views = occlusion::visible_views(
-            &samples,
-            &positions,
-            &solid.triangles,
-            &optics,
-            plate,
-            stage(Stage::Occlusion),
-        )?;
-        let (mut points, mut hidden) = (Vec::new(), Vec::new());
-        for (sample, views) in samples.into_iter().zip(views) {
-            if views.is_empty() {
-                hidden.push(sample);
-            } else {
-                points.push(Point { position: optics.clear_of_surface(sample.as_dvec3()), views });
-            }
-        }
-        points.sort_by(|a, b| b.position.z.total_cmp(&a.position.z));
+    /// Makes the hologram of all of a job's subjects.
+    pub fn compose(job: &Job) -> Result<Self, HologramError> {
+        Self::compose_with_progress(job, carry_on)
+    }
 
-        let laid = shift::lay_grooves(&points, &optics, settings, stage(Stage::Shifting))?;
-        let flattest = flattest_radius(&laid, &points)?;
-        let cuts = trim::enforce(&laid, &points, &optics, settings, stage(Stage::Trimming))?;
-        if cuts.len() == 0 {
-            return Err(HologramError::NothingToCut);
+    /// The same, with a `listener` as in [`Self::build_with_progress`].
+    pub fn compose_with_progress(
+        job: &Job,
+        listener: impl Fn(Stage, f32) -> ControlFlow<()> + Sync,
+    ) -> Result<Self, HologramError> {
+        let subjects = job.subjects.iter().map(|it| (&*it.model, job.settings_for(&it.settings)));
+        Self::of_subjects(&subjects.collect::<Vec<_>>(), &listener)
+    }
+
+    /// Makes the hologram of your own points, which are in the plate's coordinates. Nothing hides
+    /// them, and the subject's settings are not used.
+    pub fn from_points(
+        name: &str,
+        points: impl IntoIterator<Item = impl Into<Point>>,
+        settings: &Settings,
+    ) -> Result<Self, HologramError> {
+        let scene = |optics: &Optics| {
+            Scene::of_points(points.into_iter().map(Into::into), &settings.plate, optics)
+        };
+        Self::of_scene(name.into(), scene, settings, &carry_on)
+    }
+
+    fn of_subjects(
+        subjects: &[(&Model, Settings)],
+        listener: Listener,
+    ) -> Result<Self, HologramError> {
+        let (_, settings) = subjects.first().ok_or(HologramError::NoSubject)?;
+        let names: Vec<&str> = subjects.iter().map(|(model, _)| model.name()).collect();
+        let scene =
+            |optics: &Optics| Scene::of_subjects(subjects, &settings.plate, optics, listener);
+        Self::of_scene(names.join(" and "), scene, settings, listener)
+    }
+
+    fn of_scene(
+        name: String,
+        scene: impl FnOnce(&Optics) -> Result<Scene, HologramError>,
+        settings: &Settings,
+        listener: Listener,
+    ) -> Result<Self, HologramError> {
+        // Each subject's own settings are checked in its turn.
+        Settings { subject: SubjectSettings::default(), ..settings.clone() }.validate()?;
+        let Settings { plate, machine, .. } = settings;
+        let surface = machine.height_map.as_deref().map(HeightMap::load).transpose()?;
+        let optics = Optics::new(plate, machine.tolerance);
+        let Scene { seen, hidden, occluders, subjects, warnings, target } = scene(&optics)?;
+        let rules = Rules { optics: &optics, plate, machine, stray: toolpath::stray(machine) };
+        let grooves = Grooves::new(seen, rules, listener)?;
+
+        let progress = Progress(listener, Stage::Measuring);
+        progress.report(0, 1)?;
+        if let Some(surface) = &surface {
+            let knots =
+                grooves.cuts.knots.iter().map(|knot| knot.point() - DVec2::from(machine.origin));
+            surface.check_covers(bounds(knots.map(|it| it.extend(0.0))).map(DVec3::truncate))?;
         }
-        let route = order::route(&cuts, settings.one_way, stage(Stage::Ordering))?;
-        let report = Report::new(&solid, &layout, settings, flattest);
-        let mut hologram = Self { name: model.name.clone(), points, hidden, cuts, route, report };
-        hologram.measure(&optics);
-        Ok(hologram)
+        let (grooves, timing) = within_budget(grooves, machine, surface.as_ref(), progress)?;
+        let mut report = Report::new(subjects, warnings, settings);
+        report.measure_picture(&grooves, &optics, target.as_ref());
+        report.measure_cutting(&grooves, &timing);
+        Ok(Self { name, grooves, surface, timing, report, hidden, occluders })
     }
 
     /// The figures, and the settings used.
@@ -129,87 +122,72 @@ impl Hologram {
         &self.report
     }
 
-    /// Takes the model's own coordinates to the plate's.
+    /// Takes the first model's own coordinates to the plate's. In a relief, only x and y are exact.
     pub fn model_to_plate(&self) -> DMat4 {
         DMat4::from_cols_array_2d(&self.report.model_to_plate).transpose()
     }
 
-    /// Every sampled point that is seen from some angle, nearest first, whether or not it is cut.
-    pub fn points(&self) -> impl ExactSizeIterator<Item = DVec3> {
-        self.points.iter().map(|point| point.position)
+    /// The vertices and triangles of all the subjects, as they stand in the plate's coordinates.
+    pub fn mesh(&self) -> (&[Vec3], &[[u32; 3]]) {
+        (&self.occluders.positions, &self.occluders.triangles)
     }
 
-    /// The sampled points that the model hides from every angle.
+    /// Every sampled point that is seen from some angle, nearest first, whether or not it is cut.
+    pub fn points(&self) -> impl ExactSizeIterator<Item = DVec3> {
+        let mut points: Vec<DVec3> = self.grooves.points.iter().map(|dot| dot.position).collect();
+        points.sort_by(|a, b| b.z.total_cmp(&a.z));
+        points.into_iter()
+    }
+
+    /// The sampled points that are hidden from every angle.
     pub fn hidden_points(&self) -> impl ExactSizeIterator<Item = DVec3> {
         self.hidden.iter().map(|point| point.as_dvec3())
     }
 
     /// The cuts, in cutting order.
     pub fn cuts(&self) -> impl ExactSizeIterator<Item = Cut<'_>> {
-        (0..self.route.len()).map(|index| self.cut(index))
+        self.grooves.in_order(0..self.grooves.len())
     }
 
     /// One of [`Self::cuts`]. It panics if there is no such cut.
     pub fn cut(&self, index: usize) -> Cut<'_> {
-        let Visit { cut, reversed } = self.route[index];
-        Cut {
-            point: self.points[self.cuts.point_of(cut as usize)].position,
-            knots: self.cuts.get(cut as usize),
-            reversed,
-        }
+        self.grooves.cut(index)
     }
 
     /// The parts of the seen points' unshifted grooves that are not cut, and why.
     pub fn removed(&self) -> Vec<(Removal, Bezier)> {
-        let optics = Optics::new(&self.report.settings);
-        let (mut removed, mut whole, mut cuts) =
-            (Vec::new(), Vec::new(), (0..self.cuts.len()).peekable());
-        for (number, point) in self.points.iter().enumerate() {
-            let groove = optics.groove(point.position);
-            groove.trace_whole(groove.step(), &mut whole);
-            let seen: Vec<_> =
-                point.views.iter().map(|views| groove.stretch(views.map(f64::from))).collect();
-            let own = std::iter::from_fn(|| cuts.next_if(|&cut| self.cuts.point_of(cut) == number));
-            let kept: Vec<_> = own.map(|cut| self.cuts.ends(cut).map(|knot| knot.x)).collect();
-            let mut breaks: Vec<f64> = whole
-                .iter()
-                .map(|knot| knot.x)
-                .chain(seen.iter().chain(&kept).flatten().copied())
-                .collect();
-            breaks.sort_by(f64::total_cmp);
-            for &[left, right] in breaks.array_windows().filter(|[left, right]| right - left > 1e-3)
-            {
-                let middle = left.midpoint(right);
-                let among = |stretches: &[[f64; 2]]| {
-                    stretches.iter().any(|&[from, to]| (from..to).contains(&middle))
-                };
-                if !among(&kept) {
-                    let cause = if among(&seen) { Removal::Clearance } else { Removal::Occlusion };
-                    removed.extend(
-                        beziers(&[left, right].map(|x| Cubic::containing(&whole, middle).at(x)))
-                            .map(|curve| (cause, curve)),
-                    );
-                }
-            }
-        }
-        removed
+        let Settings { plate, machine, .. } = &self.report.settings;
+        self.grooves.removed(&Optics::new(plate, machine.tolerance))
     }
 }
 
-/// The largest radius of curvature. A groove that is too flat, or bends the wrong way, is an error.
-fn flattest_radius(cuts: &Cuts, points: &[Point]) -> Result<f64, HologramError> {
-    let mut flattest = 0.0;
-    for cut in 0..cuts.len() {
-        let side = points[cuts.point_of(cut)].position.z.signum();
-        for &[start, end] in cuts.get(cut).array_windows() {
-            let steepness = 1.0 + start.slope.powi(2).max(end.slope.powi(2));
-            let radius = steepness * steepness.sqrt() * (end.x - start.x)
-                / ((end.slope - start.slope) * side);
-            if !(0.0..=limits::ARC_RADIUS).contains(&radius) {
-                return Err(HologramError::TooFlat);
-            }
-            flattest = radius.max(flattest);
+/// Drops the points of least priority until the rest can be cut within any time budget.
+fn within_budget(
+    mut grooves: Grooves,
+    machine: &MachineSettings,
+    surface: Option<&HeightMap>,
+    progress: Progress,
+) -> Result<(Grooves, Timing), HologramError> {
+    /// The count is settled when it is known to this share of itself.
+    const SETTLED: usize = 100;
+    let mut timing = Timing::new(&grooves, machine, surface);
+    let Some(budget) = machine.time_budget.filter(|&budget| timing.minutes.total() > budget) else {
+        return Ok((grooves, timing));
+    };
+    let whole = grooves.clone();
+    let mut fits = 0;
+    let mut fails = whole.points.len();
+    while fails - fits > 1 + fits / SETTLED {
+        let count = fits.midpoint(fails);
+        let fewer = whole.first(count, machine.one_way, progress)?;
+        let shorter = Timing::new(&fewer, machine, surface);
+        if shorter.minutes.total() <= budget {
+            fits = count;
+            grooves = fewer;
+            timing = shorter;
+        } else {
+            fails = count;
         }
     }
-    Ok(flattest)
+    if fits == 0 { Err(HologramError::NoTime) } else { Ok((grooves, timing)) }
 }

@@ -1,6 +1,7 @@
 //! Grooves as cubic Béziers. A groove is a graph y(x), so x is linear in each Bézier's parameter.
 
-use glam::DVec2;
+use glam::{DVec2, DVec3};
+use kurbo::{CubicBez, ParamCurve, ParamCurveArclen, ParamCurveCurvature, ParamCurveDeriv};
 
 /// A cubic Bézier, by its four control points.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -10,15 +11,13 @@ impl Bezier {
     /// The point at `t`, from 0 to 1.
     #[inline]
     pub fn point(&self, t: f64) -> DVec2 {
-        let ([a, b, c, d], s) = (self.0, 1.0 - t);
-        a * (s * s * s) + b * (3.0 * s * s * t) + c * (3.0 * s * t * t) + d * (t * t * t)
+        from_kurbo(self.in_kurbo().eval(t))
     }
 
     /// The derivative at `t`.
     #[inline]
     pub fn tangent(&self, t: f64) -> DVec2 {
-        let ([a, b, c, d], s) = (self.0, 1.0 - t);
-        ((b - a) * (s * s) + (c - b) * (2.0 * s * t) + (d - c) * (t * t)) * 3.0
+        from_kurbo(self.in_kurbo().deriv().eval(t))
     }
 
     /// The same curve from its other end.
@@ -27,11 +26,36 @@ impl Bezier {
         Self([d, c, b, a])
     }
 
-    /// By Gauss-Legendre quadrature, which is ample for a gentle curve.
-    pub(super) fn length(&self) -> f64 {
-        let offset = 0.5 / 3_f64.sqrt();
-        self.tangent(0.5 - offset).length().midpoint(self.tangent(0.5 + offset).length())
+    /// The radius of curvature at `t`.
+    pub(super) fn radius(&self, t: f64) -> f64 {
+        self.in_kurbo().curvature(t).abs().recip()
     }
+
+    pub(super) fn length(&self) -> f64 {
+        /// In millimetres.
+        const ACCURACY: f64 = 1e-4;
+        self.in_kurbo().arclen(ACCURACY)
+    }
+
+    pub(super) fn of(curve: CubicBez) -> Self {
+        Self([curve.p0, curve.p1, curve.p2, curve.p3].map(from_kurbo))
+    }
+
+    #[inline]
+    fn in_kurbo(&self) -> CubicBez {
+        let [a, b, c, d] = self.0.map(to_kurbo);
+        CubicBez::new(a, b, c, d)
+    }
+}
+
+#[inline]
+pub(super) fn from_kurbo(point: kurbo::Point) -> DVec2 {
+    DVec2::new(point.x, point.y)
+}
+
+#[inline]
+pub(super) fn to_kurbo(point: DVec2) -> kurbo::Point {
+    kurbo::Point::new(point.x, point.y)
 }
 
 /// A point of a groove, with its slope.
@@ -140,6 +164,12 @@ impl Cuts {
         [self.knots[range.start], self.knots[range.end - 1]]
     }
 
+    /// Keeps the first `count` cuts.
+    pub fn truncate(&mut self, count: usize) {
+        self.cuts.truncate(count);
+        self.knots.truncate(self.cuts.last().map_or(0, |&(_, end)| end as usize));
+    }
+
     pub fn concat(parts: Vec<Self>) -> Self {
         let knots = Vec::with_capacity(parts.iter().map(|part| part.knots.len()).sum());
         let mut all = Self { knots, cuts: Vec::with_capacity(parts.iter().map(Self::len).sum()) };
@@ -149,5 +179,29 @@ impl Cuts {
             all.knots.extend(part.knots);
         }
         all
+    }
+}
+
+/// One stroke of the tool, from a plunge to a lift.
+#[derive(Clone, Copy, Debug)]
+pub struct Cut<'a> {
+    /// The point that it shows.
+    pub point: DVec3,
+    pub(super) knots: &'a [Knot],
+    pub(super) reversed: bool,
+}
+
+impl<'a> Cut<'a> {
+    /// Its curves, in the direction of cutting.
+    pub fn beziers(self) -> impl Iterator<Item = Bezier> + use<'a> {
+        let last = self.knots.len() - 1;
+        let knot = move |index: usize| self.knots[if self.reversed { last - index } else { index }];
+        (0..last).map(move |index| bezier(knot(index), knot(index + 1)))
+    }
+
+    /// Where the tool plunges, and where it lifts.
+    pub fn ends(&self) -> [DVec2; 2] {
+        let [left, right] = [0, self.knots.len() - 1].map(|index| self.knots[index].point());
+        if self.reversed { [right, left] } else { [left, right] }
     }
 }

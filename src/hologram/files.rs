@@ -1,9 +1,11 @@
 //! Reading within the size limit, and writing all or nothing.
 
+use std::borrow::Cow;
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use super::{HologramError, limits};
+use super::error::HologramError;
+use super::limits;
 
 pub(super) fn read(path: &Path) -> io::Result<Vec<u8>> {
     match std::fs::metadata(path)? {
@@ -14,6 +16,24 @@ pub(super) fn read(path: &Path) -> io::Result<Vec<u8>> {
         ))),
         _ => std::fs::read(path),
     }
+}
+
+pub(super) fn read_text(path: &Path) -> Result<String, HologramError> {
+    Ok(decode(&read(path).map_err(HologramError::io(path))?).into_owned())
+}
+
+/// UTF-8, or whatever a byte order mark says, with `\n` for every kind of line end.
+pub(super) fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text }
+}
+
+pub(super) fn folder(path: &Path) -> &Path {
+    path.parent().unwrap_or(path)
+}
+
+pub(super) fn absolute(path: &Path) -> PathBuf {
+    std::path::absolute(path).unwrap_or_else(|_| path.to_owned())
 }
 
 /// In lower case, and empty if there is none.
@@ -30,16 +50,28 @@ pub(super) fn without_byte_order_mark(bytes: &[u8]) -> &[u8] {
 pub fn write_files(
     files: impl IntoIterator<Item = (impl AsRef<Path>, impl AsRef<[u8]>)>,
 ) -> Result<(), HologramError> {
+    // Everything is made first, so that temporary files exist only while the disk is at work.
+    let files: Vec<_> = files.into_iter().collect();
     let mut staged = Vec::new();
     for (path, contents) in files {
         let path = path.as_ref();
-        // A link is followed, so that it stays a link.
-        let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let target = followed(path);
         staged.push((stage(&target, contents.as_ref()).map_err(HologramError::io(path))?, target));
     }
     staged.into_iter().try_for_each(|(file, path)| {
         file.persist(&path).map_err(|failure| HologramError::io(&path)(failure.error))
     })
+}
+
+/// Fails as [`write_files`] would for this path, without changing anything. Call it before a build.
+pub fn check_writable(path: impl AsRef<Path>) -> Result<(), HologramError> {
+    let path = path.as_ref();
+    stage(&followed(path), &[]).map(drop).map_err(HologramError::io(path))
+}
+
+/// A link is followed, so that it stays a link.
+fn followed(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.to_owned())
 }
 
 fn stage(path: &Path, contents: &[u8]) -> io::Result<tempfile::TempPath> {

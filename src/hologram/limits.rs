@@ -12,3 +12,9 @@ pub const POINTS: usize = 4_000_000;
 pub const ARC_RADIUS: f64 = 10_000.0;
 /// The most pixels along each side of one view in a preview.
 pub const PICTURE_SIDE: u32 = 4096;
+/// The most pixels in a picture or a depth map that is read.
+pub const IMAGE_PIXELS: u64 = 200_000_000;
+/// The most characters in a text.
+pub const TEXT_CHARACTERS: usize = 10_000;
+/// The most curves and corners in a toolpath that is read back.
+pub const CURVES: usize = 20_000_000;

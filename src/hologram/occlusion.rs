@@ -4,17 +4,17 @@
 //! that crosses that plane in front of the point hides one exact span of views. No ray is cast, and
 //! neither holes nor winding matter.
 
+use std::cell::Cell;
+
 use fearless_simd::{Simd, f32x8, prelude::*};
 use glam::{Vec2, Vec3};
-use smallvec::{SmallVec, smallvec};
 
-use super::HologramError;
+use super::error::HologramError;
+use super::occluders::Occluders;
 use super::optics::Optics;
+use super::points::{Dot, Views};
 use super::progress::Progress;
-use crate::geometry::tree::{BoxTree, Node, Order, Probe, STOP};
-
-/// Spans of the view's tangent, in order.
-pub(super) type Views = SmallVec<[[f32; 2]; 2]>;
+use crate::geometry::tree::{Node, Probe, STOP};
 
 /// The plane is nudged toward the model's middle by this share of its size, so that a sight line
 /// along a level face is decided the same way for all its points, and not by rounding.
@@ -24,41 +24,48 @@ const OWN_SURFACE: f32 = 50.0 * NUDGE;
 /// A span narrower than this is rounding between two triangles, or a face seen edge on.
 const SLIVER: f32 = 2e-3;
 
-pub(super) fn visible_views(
-    points: &[Vec3],
-    positions: &[Vec3],
-    triangles: &[[u32; 3]],
+/// Takes from each dot the views that are hidden.
+pub(super) fn hide(
+    dots: &mut [Dot],
+    occluders: &Occluders,
     optics: &Optics,
     plate: Vec2,
     progress: Progress,
-) -> Result<Vec<Views>, HologramError> {
+) -> Result<(), HologramError> {
+    /// Dots for each job of a thread.
+    const BATCH: usize = 256;
     progress.report(0, 1)?;
-    let corners = |index: u32| triangles[index as usize].map(|corner| positions[corner as usize]);
-    let tree = BoxTree::new(
-        (0..triangles.len() as u32).map(|index| corners(index).into_iter().collect()),
-        Order::Median,
-    );
-    let (size, middle, widest) =
-        (plate.max_element(), tree.bounds().center().y, optics.widest_view as f32);
-    let views_of = |&point: &Vec3| {
+    let (tree, owners) = occluders.index();
+    let size = plate.max_element();
+    let middle = tree.bounds().center().y;
+    let views_of = |dot: &Dot| {
+        let point = dot.position.as_vec3();
         let origin = point.with_y(point.y + (NUDGE * size).copysign(middle - point.y));
         // The way to the eye, for each unit toward the viewer, is `lean` plus `fan` times the view.
         let (lean, fan) = optics.eye_distance.map_or((Vec2::ZERO, 1.0), |distance| {
             let ahead = distance as f32 - point.z;
             ((plate / 2.0 - point.truncate()) / ahead, distance as f32 / ahead)
         });
-        let wedge = Wedge { origin, lean, fan, widest, nearest: OWN_SURFACE * size };
-        let mut views: Views = smallvec![[-widest, widest]];
-        tree.search(&wedge, 0.0, &mut |triangle| {
-            wedge.hidden_by(corners(triangle)).inspect(|&hidden| remove(&mut views, hidden));
-            if views.is_empty() { STOP } else { 0.0 }
+        let mut views = dot.views.clone();
+        let wedge =
+            Wedge { origin, lean, fan, open: Cell::new(views[0]), nearest: OWN_SURFACE * size };
+        tree.search(&wedge, f32::MAX, &mut |piece| {
+            let triangle = owners[piece as usize];
+            if let Some([from, to]) = wedge.hidden_by(occluders.corners(triangle)) {
+                let [left, right] = occluders.views(triangle);
+                remove(&mut views, [from.max(left), to.min(right)]);
+            }
+            let (Some(first), Some(last)) = (views.first(), views.last()) else { return STOP };
+            wedge.open.set([first[0], last[1]]);
+            f32::MAX
         });
         tidy(views)
     };
-    let chunks = progress.map_ranges(points.len(), 256, |range| {
-        points[range].iter().map(views_of).collect::<Vec<_>>()
+    let batches = progress.map_ranges(dots.len(), BATCH, |range| {
+        dots[range].iter().map(views_of).collect::<Vec<_>>()
     })?;
-    Ok(chunks.into_iter().flatten().collect())
+    dots.iter_mut().zip(batches.into_iter().flatten()).for_each(|(dot, views)| dot.views = views);
+    Ok(())
 }
 
 /// All the sight lines from one point.
@@ -66,7 +73,8 @@ struct Wedge {
     origin: Vec3,
     lean: Vec2,
     fan: f32,
-    widest: f32,
+    /// The outermost views that are not yet hidden. The search narrows with them.
+    open: Cell<[f32; 2]>,
     nearest: f32,
 }
 
@@ -106,35 +114,32 @@ impl Probe<Vec3> for Wedge {
         let [back, front] = node.sides(simd, 2);
         let (back, front) = ((back - self.origin.z).max(0.0), front - self.origin.z);
         let mut inside = front.simd_gt(self.nearest);
-        for (axis, spread) in [(0, self.fan * self.widest), (1, 0.0)] {
-            let ([min, max], low, high) =
-                (node.sides(simd, axis), self.lean[axis] - spread, self.lean[axis] + spread);
+        for (axis, views) in [self.open.get(), [0.0; 2]].into_iter().enumerate() {
+            let [min, max] = node.sides(simd, axis);
+            let [low, high] = views.map(|view| self.lean[axis] + self.fan * view);
             inside &= (min - self.origin[axis]).simd_le((back * high).max(front * high));
             inside &= (max - self.origin[axis]).simd_ge((back * low).min(front * low));
         }
-        inside.select(f32x8::splat(simd, 0.0), f32x8::splat(simd, f32::INFINITY))
+        // What is near the point hides most, so it goes first.
+        inside.select(back, f32x8::splat(simd, f32::INFINITY))
     }
 }
 
+/// Slivers are dropped as they appear, so the list stays short however many triangles cut it.
 #[inline]
 fn remove(views: &mut Views, [from, to]: [f32; 2]) {
-    for index in (0..views.len()).rev() {
-        let [start, end] = views[index];
-        match (from - start > f32::EPSILON, end - to > f32::EPSILON) {
-            _ if to <= start || end <= from => {}
-            (true, true) => {
-                views[index][1] = from;
-                views.insert(index + 1, [to, end]);
-            }
-            (true, false) => views[index][1] = from,
-            (false, true) => views[index][0] = to,
-            (false, false) => _ = views.remove(index),
-        }
+    let first = views.partition_point(|&[_, end]| end <= from);
+    let after = views.partition_point(|&[start, _]| start < to);
+    if first >= after || from >= to {
+        return;
     }
+    let remains = [[views[first][0], from], [to, views[after - 1][1]]];
+    views.drain(first..after);
+    views.insert_many(first, remains.into_iter().filter(|[start, end]| end - start > SLIVER));
 }
 
+/// Joins the spans that only a sliver parts.
 fn tidy(mut views: Views) -> Views {
-    views.retain(|[start, end]| *end - *start > SLIVER);
     views.dedup_by(|later, earlier| {
         let joined = later[0] - earlier[1] < SLIVER;
         earlier[1] = if joined { later[1] } else { earlier[1] };

@@ -7,8 +7,8 @@
 
 use glam::{DVec2, DVec3};
 
-use super::Settings;
 use super::curve::Knot;
+use super::settings::PlateSettings;
 
 /// How far sideways a written curve may glint from where it should, in millimetres.
 pub(super) const GLINT_ERROR: f64 = 0.05;
@@ -29,20 +29,27 @@ pub(super) struct Optics {
 }
 
 impl Optics {
-    pub fn new(settings: &Settings) -> Self {
-        let (sin, cos) = settings.light_altitude.to_radians().sin_cos();
+    pub fn new(plate: &PlateSettings, tolerance: f64) -> Self {
+        let (sin, cos) = plate.light_altitude.to_radians().sin_cos();
         Self {
             to_light: DVec3::new(0.0, sin, cos),
-            center: (DVec2::from(settings.plate) / 2.0).extend(0.0),
-            lamp_distance: settings.lamp_distance,
-            eye_distance: settings.eye_distance,
-            widest_view: settings.view_range.to_radians().tan(),
-            tolerance: settings.tolerance,
+            center: (DVec2::from(plate.size) / 2.0).extend(0.0),
+            lamp_distance: plate.lamp_distance,
+            eye_distance: plate.eye_distance,
+            widest_view: plate.view_range.to_radians().tan(),
+            tolerance,
         }
     }
 
     pub fn is_near(&self) -> bool {
         self.lamp_distance.is_some() || self.eye_distance.is_some()
+    }
+
+    /// The views between two azimuths in degrees, or all of them.
+    pub fn views_between(&self, azimuths: Option<[f64; 2]>) -> [f32; 2] {
+        let view = |azimuth: f64| azimuth.to_radians().tan();
+        let views = azimuths.map_or([f64::MIN, f64::MAX], |azimuths| azimuths.map(view));
+        views.map(|view| view.clamp(-self.widest_view, self.widest_view) as f32)
     }
 
     /// Nearer the surface than this, a groove would be too short to cut.
@@ -147,9 +154,9 @@ impl Groove<'_> {
 
 /// The widest azimuth, in degrees, at which a rounded tip's wall still has the slope that a glint
 /// needs: tan s = √(sin²α + sin²φ) / (cos α + cos φ), where s is at most 90° less half the tip.
-pub(super) fn tip_view_range(settings: &Settings) -> f64 {
-    let (sin, cos) = settings.light_altitude.to_radians().sin_cos();
-    let steepest = (90.0 - settings.tip_angle / 2.0).to_radians().tan().powi(2);
+pub(super) fn tip_view_range(plate: &PlateSettings, tip_angle: f64) -> f64 {
+    let (sin, cos) = plate.light_altitude.to_radians().sin_cos();
+    let steepest = (90.0 - tip_angle / 2.0).to_radians().tan().powi(2);
     // A quadratic in cos φ.
     let (a, b, c) = (1.0 + steepest, steepest * cos, steepest * cos * cos - sin * sin - 1.0);
     (((b * b - a * c).sqrt() - b) / a).clamp(0.0, 1.0).acos().to_degrees()

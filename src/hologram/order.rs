@@ -6,8 +6,8 @@
 use fearless_simd::{Level, dispatch};
 use glam::Vec2;
 
-use super::HologramError;
 use super::curve::Cuts;
+use super::error::HologramError;
 use super::progress::Progress;
 use crate::geometry::Aabb;
 use crate::geometry::tree::{BoxTree, Order};

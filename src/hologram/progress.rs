@@ -4,14 +4,14 @@ use std::fmt;
 use std::ops::{ControlFlow, Range};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::HologramError;
+use super::error::HologramError;
 use crate::broad::threads;
 
 /// A stage of a build, in the order that they run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Stage {
-    /// Fitting the model to the plate and choosing its points.
+    /// Fitting the subjects to the plate and choosing their points.
     Sampling,
     /// Finding from where each point is seen.
     Occlusion,
@@ -21,6 +21,8 @@ pub enum Stage {
     Trimming,
     /// Planning the tool's route.
     Ordering,
+    /// Simulating the machine, and scoring the picture.
+    Measuring,
 }
 
 impl fmt::Display for Stage {

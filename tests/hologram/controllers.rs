@@ -2,7 +2,7 @@
 
 use std::process::{Command, Stdio};
 
-use bevy::math::{DVec2, Vec2};
+use bevy::math::{DVec2, DVec3, Vec2};
 use bevy_overlap::hologram::*;
 use fastrand::Rng;
 
@@ -25,7 +25,7 @@ fn random_jobs() -> impl Iterator<Item = (Settings, String)> {
         let choices = [
             "dialect=grbl dialect=grbl dialect=linuxcnc dialect=marlin",
             "units=mm units=mm units=inch",
-            "placement=behind placement=through placement=front",
+            "placement=auto placement=behind placement=through placement=front",
             "view_range=2 view_range=15 view_range=30 view_range=60",
             "light_altitude=10 light_altitude=45 light_altitude=80",
             "tolerance=0.001 tolerance=0.01 tolerance=1",
@@ -40,6 +40,8 @@ fn random_jobs() -> impl Iterator<Item = (Settings, String)> {
             "safe_height=0.1 safe_height=2",
             "cut_depth=0.001 cut_depth=0.05",
             "one_way=true one_way=false",
+            "steps_per_mm=none steps_per_mm=none steps_per_mm=40 steps_per_mm=314.96",
+            "blank=rectangle blank=rectangle blank=round",
         ];
         let chosen = choices
             .map(|options| rng.choice(options.split(' ').collect::<Vec<_>>()).unwrap())
@@ -59,7 +61,7 @@ fn random_jobs() -> impl Iterator<Item = (Settings, String)> {
     };
     let calibration = ["", "dialect=linuxcnc units=inch", "dialect=marlin"].map(with);
     let calibration = calibration
-        .map(|it| (it.clone(), calibration_plate(&it, &[0.02, 0.125], &[300.0, 1200.0]).unwrap()));
+        .map(|it| (it.clone(), calibration_plate(&it, &[0.02, 0.125], &[300.0, 900.0]).unwrap()));
     (0..1_000).filter_map(job).take(60).chain(calibration)
 }
 
@@ -84,13 +86,19 @@ fn every_program_obeys_grbls_rules_and_stays_on_the_plate() {
 
 fn check_program(settings: &Settings, text: &str) {
     let (marlin, scale) = (
-        settings.dialect == Dialect::Marlin,
-        if settings.units == Units::Inch { 25.4 } else { 1.0 },
+        settings.machine.dialect == Dialect::Marlin,
+        if settings.machine.units == Units::Inch { 25.4 } else { 1.0 },
     );
     let (mut tool, mut z, mut feed) = (Vec2::ZERO, f64::NAN, 0.0);
     let on_plate = |point: DVec2| {
-        point.cmpge(DVec2::splat(settings.margin - 0.002)).all()
-            && point.cmple(DVec2::from(settings.plate) - settings.margin + 0.002).all()
+        let half = DVec2::from(settings.plate.size) / 2.0;
+        let offset = (point - half).abs();
+        let offset = if settings.plate.blank == Blank::Round {
+            DVec2::splat(offset.length())
+        } else {
+            offset
+        };
+        offset.cmple(half - settings.plate.margin + 0.002).all()
     };
     for line in text.lines() {
         assert!(
@@ -116,13 +124,15 @@ fn check_program(settings: &Settings, text: &str) {
         feed = words.get(&'F').copied().unwrap_or(feed);
         match (words.get(&'G').copied(), words.get(&'M').copied()) {
             (Some(0.0), None) => assert!(
-                z > 0.0 && next_z > 0.0 && (target == tool || z >= settings.safe_height - 1e-4),
+                z > 0.0
+                    && next_z > 0.0
+                    && (target == tool || z >= settings.machine.safe_height - 1e-4),
                 "{line}"
             ),
             (Some(1.0), None) => assert!(
                 feed > 0.0
                     && (z.min(next_z) > 0.0
-                        || on_plate(target.as_dvec2() + DVec2::from(settings.origin))),
+                        || on_plate(target.as_dvec2() + DVec2::from(settings.machine.origin))),
                 "{line}"
             ),
             (Some(turn @ (2.0 | 3.0)), None) => {
@@ -136,15 +146,20 @@ fn check_program(settings: &Settings, text: &str) {
             }
             (Some(21.0 | 90.0), None) => {}
             (Some(17.0 | 20.0 | 94.0), None) | (None, Some(2.0 | 5.0)) if !marlin => {}
-            (Some(40.0 | 64.0), None) if settings.dialect == Dialect::LinuxCnc => {}
-            (None, Some(400.0)) if marlin => {}
-            _ => panic!("{line} is not for {:?}", settings.dialect),
+            (Some(40.0 | 64.0 | 91.1), None) if settings.machine.dialect == Dialect::LinuxCnc => {}
+            (None, Some(211.0 | 400.0)) if marlin => {}
+            _ => panic!("{line} is not for {:?}", settings.machine.dialect),
         }
         (tool, z) = (target, next_z);
     }
     assert!(z > 0.0 && (marlin || text.ends_with("M2\n")));
+    assert!(!text.contains("$12"), "no controller setting is asked for");
+    assert_eq!(text.contains("\nG91.1\n"), settings.machine.dialect == Dialect::LinuxCnc);
+    // Marlin's soft endstops are off only between the first lift and the last.
+    let endstops: Vec<_> = text.lines().filter(|line| line.starts_with("M211")).collect();
+    assert_eq!(endstops, if marlin { &["M211 S0", "M211 S1"][..] } else { &[] });
     assert!(
-        gcode(text, settings.origin.into())
+        gcode(text, settings.machine.origin.into())
             .iter()
             .all(|stroke| samples(stroke, 0.2).all(|(point, _)| on_plate(point)))
     );
@@ -156,7 +171,9 @@ fn linuxcnc_runs_every_program() {
     let (interpreter, folder) =
         (std::env::var("RS274").expect("RS274 is set"), tempfile::tempdir().unwrap());
     let path = folder.path().join("plate.nc");
-    for (_, text) in random_jobs().filter(|(settings, _)| settings.dialect != Dialect::Marlin) {
+    for (_, text) in
+        random_jobs().filter(|(settings, _)| settings.machine.dialect != Dialect::Marlin)
+    {
         std::fs::write(&path, &text).unwrap();
         let mut command = Command::new(&interpreter);
         let output = command
@@ -196,9 +213,20 @@ fn a_hostile_name_stays_text_in_svg() {
 }
 
 #[test]
+fn no_svg_attribute_is_too_long_for_inkscape() {
+    let settings = with("plate=1500 crossings=true tolerance=0.001 view_range=45");
+    let point = |i: u32| DVec3::new(400.0 + f64::from(i % 64), 700.0 + f64::from(i / 64), -300.0);
+    let hologram = Hologram::from_points("deep", (0..4096).map(point), &settings).unwrap();
+    let svg = hologram.export(Format::Svg);
+    let longest = svg.split('"').map(str::len).max().unwrap();
+    assert!(svg.len() > 10_000_000 && longest < 5_000_000, "{longest} of {}", svg.len());
+    assert_eq!(crate::readers::strokes(&hologram, Format::Svg).len(), 4096);
+}
+
+#[test]
 fn a_header_cannot_leave_the_machine_in_another_mode() {
     let mut settings = with("spacing=9");
-    (settings.header, settings.footer) = ("G55\nG91".into(), "M9".into());
+    (settings.machine.header, settings.machine.footer) = ("G55\nG91".into(), "M9".into());
     let text = Hologram::build(&ring_and_block(), &settings).unwrap().export(Format::Gcode);
     assert!(
         text.contains("G55\nG91\nG21\nG90\n") && text.ends_with("G1 Z10 F600\nM9\nM2\n"),
@@ -210,12 +238,11 @@ fn a_header_cannot_leave_the_machine_in_another_mode() {
 fn a_test_plate_tries_each_depth_at_each_feed() {
     let text =
         calibration_plate(&Settings::default(), &[0.02, 0.07], &[300.0, 900.0, 1500.0]).unwrap();
-    let (mut trials, mut depth) = (Vec::new(), 0.0);
+    let (mut trials, mut depth, mut feed) = (Vec::new(), 0.0, 0.0);
     for words in text.lines().map(words) {
         depth = words.get(&'Z').copied().unwrap_or(depth);
-        trials.extend(
-            words.get(&'F').filter(|_| words.contains_key(&'I')).map(|&feed| (-depth, feed)),
-        );
+        feed = words.get(&'F').copied().unwrap_or(feed);
+        trials.extend(words.contains_key(&'I').then_some((-depth, feed)));
     }
     trials.dedup();
     assert_eq!(

@@ -3,7 +3,9 @@
 use std::collections::HashMap;
 
 use bevy::math::{DVec2, DVec3, IVec2, Vec3};
-use bevy_overlap::hologram::{Camera, Engraving, Format, Hologram, Model, Removal, Settings};
+use bevy_overlap::hologram::{
+    Engraving, Format, Hologram, Model, Placement, Removal, Settings, Viewpoint,
+};
 use parry3d::query::{Ray, RayCast};
 use parry3d::shape::TriMesh;
 
@@ -14,17 +16,17 @@ struct Room<'a>(&'a Settings);
 
 impl Room<'_> {
     fn toward(&self, direction: DVec3, distance: Option<f64>, from: DVec3) -> DVec3 {
-        let center = (DVec2::from(self.0.plate) / 2.0).extend(0.0);
+        let center = (DVec2::from(self.0.plate.size) / 2.0).extend(0.0);
         distance.map_or(direction, |distance| center + direction * distance - from).normalize()
     }
 
     fn to_eye(&self, azimuth: f64, from: DVec3) -> DVec3 {
-        self.toward(DVec3::new(azimuth.tan(), 0.0, 1.0), self.0.eye_distance, from)
+        self.toward(DVec3::new(azimuth.tan(), 0.0, 1.0), self.0.plate.eye_distance, from)
     }
 
     fn half_way(&self, azimuth: f64, at: DVec2) -> DVec2 {
-        let (sin, cos) = self.0.light_altitude.to_radians().sin_cos();
-        (self.toward(DVec3::new(0.0, sin, cos), self.0.lamp_distance, at.extend(0.0))
+        let (sin, cos) = self.0.plate.light_altitude.to_radians().sin_cos();
+        (self.toward(DVec3::new(0.0, sin, cos), self.0.plate.lamp_distance, at.extend(0.0))
             + self.to_eye(azimuth, at.extend(0.0)))
         .truncate()
     }
@@ -59,7 +61,7 @@ fn explain(stroke: &Stroke, points: &[DVec3], room: &Room) -> Shown {
     let glints: Vec<_> =
         samples(stroke, 0.5).map(|(at, tangent)| (room.glint_azimuth(at, tangent), at)).collect();
     let (settings, distant) =
-        (room.0, room.0.lamp_distance.is_none() && room.0.eye_distance.is_none());
+        (room.0, room.0.plate.lamp_distance.is_none() && room.0.plate.eye_distance.is_none());
     let error = |point: DVec3| {
         glints
             .iter()
@@ -70,22 +72,24 @@ fn explain(stroke: &Stroke, points: &[DVec3], room: &Room) -> Shown {
         let hyperbola = |x: f64| {
             point.y
                 + (point.z.hypot(x - point.x).copysign(point.z) - point.z)
-                    / settings.light_altitude.to_radians().sin()
+                    / settings.plate.light_altitude.to_radians().sin()
         };
         let shifts = glints.iter().map(|(_, at)| at.y - hyperbola(at.x));
         let (low, high) =
             (shifts.clone().fold(f64::MAX, f64::min), shifts.fold(f64::MIN, f64::max));
         let drift = |&(azimuth, at): &(f64, DVec2)| (at.y - room.sight(point, azimuth).y).abs();
-        let is_parallel = !distant || high - low <= 2.0 * settings.tolerance;
+        let is_parallel = !distant || high - low <= 2.0 * settings.machine.tolerance;
         is_parallel
-            && match settings.stripe {
-                Some(band) => {
-                    glints.iter().all(|glint| drift(glint) <= band / 2.0 + settings.tolerance)
+            && match settings.plate.stripe {
+                Some(band) => glints
+                    .iter()
+                    .all(|glint| drift(glint) <= band / 2.0 + settings.machine.tolerance),
+                None if distant => {
+                    high.max(-low) <= settings.machine.max_shift + settings.machine.tolerance
                 }
-                None if distant => high.max(-low) <= settings.max_shift + settings.tolerance,
                 None => glints.iter().all(|glint| {
                     drift(glint)
-                        <= settings.max_shift + 0.03 + 1.5 * (point.z * glint.0.tan()).abs()
+                        <= settings.machine.max_shift + 0.03 + 1.5 * (point.z * glint.0.tan()).abs()
                 }),
             }
     };
@@ -101,7 +105,7 @@ fn explain(stroke: &Stroke, points: &[DVec3], room: &Room) -> Shown {
     }
 }
 
-fn least_distance(strokes: &[Stroke], cell: f64) -> f64 {
+pub fn least_distance(strokes: &[Stroke], cell: f64) -> f64 {
     let (mut grid, mut least) = (HashMap::<IVec2, Vec<DVec2>>::new(), f64::MAX);
     for stroke in strokes {
         let points: Vec<_> = samples(stroke, cell / 8.0)
@@ -129,15 +133,18 @@ fn csv_points(hologram: &Hologram) -> Vec<DVec3> {
 
 fn check(changes: &str) {
     let model = ring_and_block();
-    let hologram = build(&model, &format!("plate=60x50 spacing=2 {changes}"));
+    let hologram = build(&model, &format!("plate=60x50 spacing=2 placement=behind {changes}"));
     let (report, points) = (hologram.report(), csv_points(&hologram));
     let (settings, room) = (&report.settings, Room(&report.settings));
-    let on_plate = |position: &DVec3| {
-        hologram.model_to_plate().transform_point3(*position).as_vec3().to_array().into()
+    let on_plate =
+        |position: &DVec3| hologram.model_to_plate().transform_point3(*position).as_vec3();
+    let (positions, triangles) = match settings.subject.placement {
+        // A relief bends the model. `pictures` holds that surface to the model's own.
+        Placement::Auto => (hologram.mesh().0.to_vec(), hologram.mesh().1),
+        _ => (model.positions().iter().map(on_plate).collect(), model.triangles()),
     };
-    let mesh =
-        TriMesh::new(model.positions().iter().map(on_plate).collect(), model.triangles().to_vec())
-            .unwrap();
+    let positions = positions.into_iter().map(|position| position.to_array().into());
+    let mesh = TriMesh::new(positions.collect(), triangles.to_vec()).unwrap();
     let is_seen = |point: DVec3, azimuth: f64| {
         let way = room.to_eye(azimuth, point);
         !mesh.intersects_local_ray(
@@ -149,8 +156,9 @@ fn check(changes: &str) {
         )
     };
     let azimuths = || {
-        (0..60)
-            .map(|step| (settings.view_range * ((f64::from(step) + 0.5) / 30.0 - 1.0)).to_radians())
+        (0..60).map(|step| {
+            (settings.plate.view_range * ((f64::from(step) + 0.5) / 30.0 - 1.0)).to_radians()
+        })
     };
     // Points near the surface are moved off the model, so no ray can speak for them.
     let on_model = |point: DVec3| point.z.abs() > 1.0;
@@ -159,7 +167,8 @@ fn check(changes: &str) {
         let strokes = strokes(&hologram, format);
         assert_eq!(strokes.len(), report.grooves);
         assert!(
-            least_distance(&strokes, 2.0 * settings.clearance) >= settings.clearance,
+            least_distance(&strokes, 2.0 * settings.machine.least_clearance())
+                >= settings.machine.least_clearance(),
             "{format:?}"
         );
         let (mut lit, mut leaks, mut recovered) = (0_u32, 0_u32, 0);
@@ -217,6 +226,12 @@ fn shifted() {
 }
 
 #[test]
+fn in_relief() {
+    check("placement=auto spacing=none");
+    check("placement=auto spacing=none eye_distance=300 cut_depth=0.06");
+}
+
+#[test]
 fn cut_only() {
     check("max_shift=0 sample=surface");
 }
@@ -267,19 +282,20 @@ fn a_groove_is_the_hyperbola_and_the_preview_finds_its_glints() {
         for (azimuth, x, drop) in
             [(0.001, 50.0, 0.0), (15.0, 55.3590, 0.9978), (-29.9, 38.4995, 4.3428)]
         {
-            let glints = engraving.glints(&Camera::new(&Settings::default()).turned(azimuth));
+            let glints =
+                engraving.glints(&Viewpoint::new(&Settings::default().plate).turned(azimuth));
             assert!(
                 glints.len() == 1 && glints[0].distance(DVec2::new(x, point.y - drop)) < 0.06,
                 "{glints:?} at {azimuth}"
             );
         }
-        assert_eq!(engraving.glints(&Camera::new(&Settings::default()).turned(31.0)), []);
+        assert_eq!(engraving.glints(&Viewpoint::new(&Settings::default().plate).turned(31.0)), []);
     }
 }
 
 #[test]
 fn a_picture_is_bright_only_at_the_glint_and_stereo_shows_depth() {
-    let (hologram, camera) = (lone_point(), Camera::new(&Settings::default()));
+    let (hologram, camera) = (lone_point(), Viewpoint::new(&Settings::default().plate));
     let pair =
         Engraving::from(&hologram).stereo_pair(&camera, [DVec2::ZERO, DVec2::splat(100.0)], 400);
     let bright: Vec<usize> = (0..pair.pixels.len()).filter(|&i| pair.pixels[i][0] > 190).collect();
@@ -303,19 +319,22 @@ fn the_nearer_point_wins() {
     let model =
         Model::from_triangles("two", vec![Vec3::ZERO, Vec3::new(3.0, 0.0, -5.0)], Vec::new())
             .unwrap();
-    let hologram = build(&model, "size=3 gap=10 up=y max_shift=0");
+    let hologram = build(&model, "size=3 gap=10 up=y placement=behind max_shift=0");
     let cuts_at = |z: f64| hologram.cuts().filter(|cut| (cut.point.z - z).abs() < 1e-3).count();
     assert_eq!([cuts_at(-10.0), cuts_at(-15.0)], [1, 2]);
     assert!(
         hologram.removed().iter().all(|(cause, _)| *cause == Removal::Clearance)
             && !hologram.removed().is_empty()
     );
-    assert!(build(&model, "size=3 gap=10 up=y").report().light_kept > 0.999);
+    assert!(build(&model, "size=3 gap=10 up=y placement=behind").report().light_kept > 0.999);
 }
 
 #[test]
 fn shifting_saves_most_of_the_lost_light_and_the_route_is_short() {
-    let [shifted, cut] = ["", "max_shift=0"].map(|changes| build(&ring_and_block(), changes));
+    let deep = |shift| {
+        build(&ring_and_block(), &format!("placement=behind sample=surface spacing=2.2 {shift}"))
+    };
+    let [shifted, cut] = ["", "max_shift=0"].map(deep);
     let (report, plain) = (shifted.report(), cut.report());
     assert!(
         report.light_kept >= 0.9 && 3.0 * (1.0 - report.light_kept) <= 1.0 - plain.light_kept,
@@ -340,14 +359,11 @@ fn shifting_saves_most_of_the_lost_light_and_the_route_is_short() {
 }
 
 #[test]
-fn the_report_knows_what_the_tip_and_the_controller_need() {
+fn the_report_knows_what_the_tip_can_show() {
     let report = lone_point().report().clone();
     let (sin, cos) = report.tip_view_range.to_radians().sin_cos();
     let wall = (0.5 + sin * sin).sqrt() / (0.5_f64.sqrt() + cos);
     assert!(
         (wall.atan().to_degrees() - 30.0).abs() < 1e-6 && report.tip_view_range.round() == 33.0
     );
-    // The groove is flattest at its ends.
-    let radius = 20.0 * 0.5_f64.sqrt() / 0.75_f64.powf(1.5) * 1.5_f64.powf(1.5);
-    assert!((0.07..0.105).contains(&(8.0 * radius * report.arc_tolerance_mm).sqrt()));
 }

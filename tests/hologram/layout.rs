@@ -13,19 +13,19 @@ fn block(x: f32, y: f32, z: f32) -> Model {
 }
 
 fn size(model: &Model, changes: &str) -> DVec3 {
-    DVec3::from(build(model, changes).report().model_size)
+    DVec3::from(build(model, &format!("placement=behind {changes}")).report().model_size)
         .map(|length| (length * 100.0).round() / 100.0)
 }
 
 #[test]
-fn by_default_the_grooves_fill_the_margin_and_a_deep_model_is_flattened() {
-    let shallow = build(&block(10.0, 4.0, 1.0), "");
+fn behind_the_plate_the_grooves_fill_the_margin_and_a_deep_model_is_flattened() {
+    let shallow = build(&block(10.0, 4.0, 1.0), "placement=behind sample=edges");
     let ([min, max], [width, _, depth]) =
         (Engraving::from(&shallow).bounds(), shallow.report().model_size);
     assert!((5.0..5.2).contains(&min.x) && (94.8..=95.0).contains(&max.x), "{min} {max}");
     assert!((width / depth - 10.0).abs() < 1e-6 && !shallow.report().flattened);
     assert!((shallow.points().next().unwrap().z + 2.0).abs() < 1e-4);
-    let deep = build(&block(1.0, 1.0, 1.0), "");
+    let deep = build(&block(1.0, 1.0, 1.0), "placement=behind");
     assert!(deep.report().flattened && (deep.report().model_size[2] - 25.0).abs() < 1e-9);
 }
 
@@ -55,7 +55,8 @@ fn points_near_the_surface_are_moved_clear_of_it() {
 #[test]
 fn each_way_of_sampling_keeps_to_its_features_and_its_spacing() {
     let count = |changes: &str| {
-        let hologram = build(&block(1.0, 1.0, 1.0), &format!("size=20 spacing=1 {changes}"));
+        let hologram =
+            build(&block(1.0, 1.0, 1.0), &format!("size=20 spacing=1 placement=behind {changes}"));
         let to_model = hologram.model_to_plate().inverse();
         let faces = |point| {
             to_model
@@ -69,7 +70,7 @@ fn each_way_of_sampling_keeps_to_its_features_and_its_spacing() {
         (all.len(), *all.iter().min().unwrap())
     };
     assert_eq!(count("sample=vertices"), (8, 3));
-    assert_eq!([count("sample=edges"), count("")], [(8 + 12 * 19, 2); 2]);
+    assert_eq!(count("sample=edges"), (8 + 12 * 19, 2));
     let (on_faces, least) = count("sample=surface");
     assert!(
         (2_100..2_700).contains(&on_faces) && least == 1,
@@ -81,9 +82,12 @@ fn each_way_of_sampling_keeps_to_its_features_and_its_spacing() {
 fn a_thin_sheet_keeps_its_points_on_the_front() {
     for turn in ["10,20,0", "10,200,0"] {
         let seen = |thickness, sample| {
-            build(&block(1.0, 1.0, thickness), &format!("size=40 rotate={turn} sample={sample}"))
-                .report()
-                .cut_mm
+            build(
+                &block(1.0, 1.0, thickness),
+                &format!("size=40 placement=behind rotate={turn} sample={sample}"),
+            )
+            .report()
+            .cut_mm
         };
         for sample in ["edges", "surface"] {
             assert!(seen(0.005, sample) > 0.85 * seen(1e-7, sample), "{sample} at {turn}");
@@ -93,7 +97,8 @@ fn a_thin_sheet_keeps_its_points_on_the_front() {
 
 #[test]
 fn a_smooth_model_is_shaded_from_the_upper_left() {
-    let ball = build(&Model::from_mesh("ball", &Sphere::new(1.0).into()).unwrap(), "");
+    let ball =
+        build(&Model::from_mesh("ball", &Sphere::new(1.0).into()).unwrap(), "placement=behind");
     let to_model = ball.model_to_plate().inverse();
     let around = |way: DVec3| {
         ball.points()
@@ -108,9 +113,13 @@ fn impossible_jobs_are_refused_at_once() {
     for (changes, cause) in [
         ("size=99", "the most that fits"),
         ("depth=500", "cannot fit"),
+        ("depth=500 placement=behind", "cannot fit"),
         ("spacing=0.01 sample=surface", "limit is 4000000"),
         ("spacing=0.01 plate=2000x2000 sample=edges crease_angle=0", "limit is 4000000"),
-        ("plate=2000x2000 view_range=60 light_altitude=10 depth=100 spacing=100", "too flat"),
+        (
+            "plate=2000x2000 view_range=60 light_altitude=10 depth=100 spacing=100 placement=behind",
+            "too flat",
+        ),
     ] {
         let message = Hologram::build(&ring_and_block(), &with(changes)).unwrap_err().to_string();
         assert!(message.contains(cause), "{changes}: {message}");
@@ -119,9 +128,14 @@ fn impossible_jobs_are_refused_at_once() {
 
 #[test]
 fn a_build_can_be_cancelled_in_any_stage() {
-    for stop in
-        [Stage::Sampling, Stage::Occlusion, Stage::Shifting, Stage::Trimming, Stage::Ordering]
-    {
+    for stop in [
+        Stage::Sampling,
+        Stage::Occlusion,
+        Stage::Shifting,
+        Stage::Trimming,
+        Stage::Ordering,
+        Stage::Measuring,
+    ] {
         let listener = |stage, _| {
             if stage == stop { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };

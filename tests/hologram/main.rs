@@ -2,14 +2,21 @@
 
 mod command_line;
 mod controllers;
+mod drawings;
 mod glints;
+mod gltf;
+mod grbl;
 mod layout;
+mod machines;
 mod models;
+mod pictures;
 mod readers;
 mod settings;
+mod subjects;
 
+use bevy::math::DVec2;
 use bevy::prelude::*;
-use bevy_overlap::hologram::{Hologram, Model, Settings};
+use bevy_overlap::hologram::{Engraving, Hologram, Model, Settings, Viewpoint};
 
 /// Settings from `name=value` words.
 fn with(changes: &str) -> Settings {
@@ -36,4 +43,14 @@ fn ring_and_block() -> Model {
 
 fn build(model: &Model, changes: &str) -> Hologram {
     Hologram::build(model, &with(changes)).unwrap()
+}
+
+fn bundled(name: &str) -> Model {
+    Model::load(format!("{}/assets/models/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+}
+
+/// Where a hologram glints, with the eye this many degrees to the right.
+fn glints(hologram: &Hologram, azimuth: f64) -> Vec<DVec2> {
+    let engraving = Engraving::from(hologram);
+    engraving.glints(&Viewpoint::new(&engraving.plate).turned(azimuth))
 }

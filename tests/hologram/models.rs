@@ -4,12 +4,13 @@ use bevy::prelude::*;
 use bevy_overlap::hologram::Model;
 
 use crate::build;
+use crate::gltf::{embedded_gltf, glb, gltf};
 
-fn read(name: &str, bytes: impl AsRef<[u8]>) -> Model {
+pub fn read(name: &str, bytes: impl AsRef<[u8]>) -> Model {
     Model::from_bytes(name, bytes.as_ref()).unwrap()
 }
 
-fn area(model: &Model) -> f32 {
+pub fn area(model: &Model) -> f32 {
     model
         .triangles()
         .iter()
@@ -20,16 +21,16 @@ fn area(model: &Model) -> f32 {
 }
 
 /// The triangle count, the area, and the highest corner.
-fn facts(model: &Model) -> (usize, f32, Vec3) {
+pub fn facts(model: &Model) -> (usize, f32, Vec3) {
     (model.triangles().len(), area(model), model.bounds()[1].as_vec3())
 }
 
-const TRIANGLE: [f32; 9] = [0.0, 0.0, 0.0, 2.0, 0.0, 0.0, 0.0, 1.0, 0.0];
-const ONE_TRIANGLE: (usize, f32, Vec3) = (1, 1.0, vec3(2.0, 1.0, 0.0));
+pub const TRIANGLE: [f32; 9] = [0.0, 0.0, 0.0, 2.0, 0.0, 0.0, 0.0, 1.0, 0.0];
+pub const ONE_TRIANGLE: (usize, f32, Vec3) = (1, 1.0, vec3(2.0, 1.0, 0.0));
 const STL: &str = "solid a\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 2 0 0\nvertex 0 1e0 0\nendloop\nendfacet\nendsolid a\n";
 const PLY: &str = "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\nproperty float z\n";
 
-fn floats(numbers: &[f32]) -> Vec<u8> {
+pub fn floats(numbers: &[f32]) -> Vec<u8> {
     numbers.iter().flat_map(|number| number.to_le_bytes()).collect()
 }
 
@@ -40,37 +41,6 @@ fn binary_stl() -> Vec<u8> {
         &[0; 12],
         &floats(&TRIANGLE),
         &[0; 2],
-    ]
-    .concat()
-}
-
-fn gltf(nodes: &str, mode: u32, uri: &str) -> String {
-    format!(
-        r#"{{"asset":{{"version":"2.0"}},"scenes":[{{"nodes":[0]}}],"nodes":{nodes},
-        "meshes":[{{"primitives":[{{"attributes":{{"POSITION":0}},"mode":{mode}}}]}}],
-        "accessors":[{{"bufferView":0,"componentType":5126,"count":3,"type":"VEC3","min":[0,0,0],"max":[2,1,0]}}],
-        "bufferViews":[{{"buffer":0,"byteLength":36}}],"buffers":[{{"byteLength":36{uri}}}]}}"#
-    )
-}
-
-fn embedded_gltf(nodes: &str, mode: u32) -> String {
-    let data: String = floats(&TRIANGLE).iter().map(|byte| format!("%{byte:02x}")).collect();
-    gltf(nodes, mode, &format!(r#","uri":"data:application/octet-stream,{data}""#))
-}
-
-fn glb() -> Vec<u8> {
-    let json = format!("{:600}", gltf(r#"[{"mesh":0}]"#, 4, ""));
-    let number = |value: u32| value.to_le_bytes();
-    [
-        b"glTF",
-        &number(2)[..],
-        &number(664),
-        &number(600),
-        b"JSON",
-        json.as_bytes(),
-        &number(36),
-        b"BIN\0",
-        &floats(&TRIANGLE),
     ]
     .concat()
 }
@@ -127,26 +97,12 @@ fn binary_files_read() {
 }
 
 #[test]
-fn gltf_follows_nodes_instances_and_buffers_beside_it() {
-    let nodes =
-        r#"[{"children":[1,2],"scale":[2,2,2]},{"mesh":0},{"mesh":0,"translation":[0,0,5]}]"#;
-    assert_eq!(facts(&read("a.gltf", embedded_gltf(nodes, 5))), (2, 8.0, vec3(4.0, 2.0, 10.0)));
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("a b.bin"), floats(&TRIANGLE)).unwrap();
-    std::fs::write(
-        folder.path().join("a.gltf"),
-        gltf(r#"[{"mesh":0}]"#, 6, r#","uri":"a%20b.bin""#),
-    )
-    .unwrap();
-    assert_eq!(facts(&Model::load(folder.path().join("a.gltf")).unwrap()), ONE_TRIANGLE);
-}
-
-#[test]
 fn a_concave_face_keeps_its_notch_and_hides_its_diagonals() {
     let ell = read("a.obj", "v 2 0 0\nv 2 1 0\nv 1 1 0\nv 1 2 0\nv 0 2 0\nv 0 0 0\nf 1 2 3 4 5 6");
     assert_eq!((ell.triangles().len(), area(&ell)), (4, 3.0));
     let bent = read("a.obj", "v 0 0 0\nv 3 0 4\nv 3 3 0\nv 0 3 4\nf 1 2 3 4");
-    let hologram = build(&bent, "size=15 depth=20 spacing=5 sample=edges crease_angle=0");
+    let hologram =
+        build(&bent, "size=15 depth=20 placement=behind spacing=5 sample=edges crease_angle=0");
     assert_eq!(hologram.points().len() + hologram.hidden_points().len(), 4 * 5);
 }
 
@@ -181,22 +137,43 @@ fn wireframes_and_clouds_make_holograms() {
 }
 
 #[test]
-fn a_drawing_is_upright_and_keeps_its_holes_when_extruded() {
-    let svg = r#"<svg xmlns="http://www.w3.org/2000/svg" width="40mm" height="50mm" viewBox="0 0 4 5">
-        <g transform="scale(2)"><path fill-rule="evenodd" d="M0 0H2V2H0ZM.5 .5H1.5V1.5H.5Z"/></g>
-        <rect width="9" height="9" fill-opacity="0"/><circle cx="-9" r="1"/><g display="none"><text>old</text></g></svg>"#;
-    let frame = read("a.svg", svg);
-    assert!(
-        (area(&frame) - 1200.0).abs() < 0.1
-            && frame.bounds()[0].as_vec3().abs_diff_eq(vec3(0.0, 10.0, 0.0), 1e-3)
+fn text_ply_reads_as_scripts_write_it() {
+    let header = format!(
+        "{PLY}property float nx\nelement face 1\nproperty list uchar int vertex_index\nend_header\n"
     );
-    let flat = build(&frame, "size=40 spacing=2 gap=12");
-    assert!(flat.points().len() == 120 && flat.points().all(|point| (point.z + 12.0).abs() < 1e-4));
-    let solid = build(&frame, "size=40 spacing=2 extrude=10");
-    assert_eq!(solid.points().len() + solid.hidden_points().len(), 2 * 120 + 8 * 4);
-    let [width, _, depth] = build(&frame, "extrude=6 rotate=0,90,0").report().model_size;
-    assert!((width - 6.0).abs() < 0.02 && depth > 40.0, "{width} {depth}");
-    assert!(solid.points().any(|point| point.z < -11.9) && solid.hidden_points().len() > 20);
+    for body in [
+        "0. .0 0 nan\n2. 0 -0. -nan(ind)\n\n0 1. 0 .5\n\n3 0 1 2",
+        "\n0 0 0 inf\n2e0\t0 0 1\n 0 +1 0 1 \n3 0 1 2\n",
+    ] {
+        assert_eq!(facts(&read("a.ply", format!("{header}{body}"))), ONE_TRIANGLE, "{body}");
+    }
+}
+
+fn three_mf(parts: &[(&str, &str)]) -> Vec<u8> {
+    let relationships = r#"<Relationships><Relationship Target="/3D/main.model"
+        Type="http://schemas.microsoft.com/3dmanufacturing/2013/01/3dmodel"/></Relationships>"#;
+    let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for (name, text) in parts.iter().chain(&[("_rels/.rels", relationships)]) {
+        archive.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
+        std::io::Write::write_all(&mut archive, text.as_bytes()).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
+}
+
+#[test]
+fn a_3mf_places_components_from_other_parts() {
+    let part = r#"<model xmlns="urn:core"><resources><object id="7"><mesh><vertices><vertex x="0" y="0" z="0"/>
+        <vertex x="2" y="0" z="0"/><vertex x="0" y="1" z="0"/></vertices>
+        <triangles><triangle v1="0" v2="1" v3="2"/></triangles></mesh></object></resources></model>"#;
+    let main = r#"<model xmlns="urn:core" xmlns:q="urn:production"><resources><object id="7"><components>
+        <component q:path="/3D/part.model" objectid="7"/>
+        <component q:path="/3D/part.model" objectid="7" transform="0 1 0 -1 0 0 0 0 1 5 0 3"/></components></object>
+        </resources><build><item objectid="7" transform="2 0 0 0 2 0 0 0 2 0 0 1"/></build></model>"#;
+    let model = read("a.3mf", three_mf(&[("3D/main.model", main), ("3D/part.model", part)]));
+    assert_eq!(facts(&model), (2, 8.0, vec3(10.0, 4.0, 7.0)));
+    let circular = main.replace(r#"q:path="/3D/part.model""#, "");
+    let error = Model::from_bytes("a.3mf", &three_mf(&[("3D/main.model", &circular)])).unwrap_err();
+    assert!(error.to_string().contains("component of itself"), "{error}");
 }
 
 #[test]
@@ -213,31 +190,23 @@ fn bad_files_name_their_fault() {
         ("a.stl", STL[..STL.len() - 12].into(), "truncated"),
         ("a.stl", [binary_stl(), vec![0; 50]].concat(), "but it holds 2"),
         ("a.stl", binary_stl()[..120].into(), "promises 1 triangles"),
-        ("a.ply", format!("{PLY}end_header\n0 0 0\n").into(), "end of file"),
+        ("a.ply", format!("{PLY}end_header\n0 0 0\n").into(), "truncated"),
         (
             "a.ply",
             format!("{PLY}element face 4000000000\nend_header\n0 0 0\n0 0 0\n0 0 0\n").into(),
             "limit",
         ),
         ("a.glb", glb()[..640].into(), "truncated"),
-        (
-            "a.gltf",
-            one_node
-                .replacen('{', r#"{"extensionsRequired":["KHR_draco_mesh_compression"],"#, 1)
-                .into(),
-            "Draco",
-        ),
         ("a.gltf", one_node.replace("VEC3", "VEC2").into(), "accessor 0"),
         ("a.gltf", one_node.replace(r#""count":3"#, r#""count":4000000000"#).into(), "limit"),
         ("a.gltf", embedded_gltf(r#"[{"children":[0]}]"#, 4).into(), "own ancestor"),
         ("a.gltf", gltf(r#"[{"mesh":0}]"#, 4, r#","uri":"gone.bin""#).into(), "gone.bin"),
-        (
-            "a.svg",
-            r#"<svg xmlns="http://www.w3.org/2000/svg"><text>Hi</text></svg>"#.into(),
-            "text to paths",
-        ),
         ("a.svg", r#"<svg><path d="M0 0A1 2 0 0 1 4 1e60"/></svg>"#.into(), "coordinate 1e60"),
-        ("a.step", "x".into(), "must end in .stl"),
+        ("a.step", "x".into(), "export it as STL or 3MF"),
+        ("a.blend", "x".into(), "must end in .stl"),
+        ("a.3mf", "x".into(), "not valid 3MF"),
+        ("a.png", "x".into(), "not valid PNG"),
+        ("a.dxf", "x\ny".into(), "not valid DXF"),
     ];
     for (name, bytes, cause) in cases {
         let message = Model::from_bytes(name, &bytes).unwrap_err().to_string();

@@ -42,8 +42,8 @@ pub fn samples(stroke: &Stroke, step: f64) -> impl Iterator<Item = (DVec2, DVec2
 pub fn strokes(hologram: &Hologram, format: Format) -> Vec<Stroke> {
     let (text, settings) = (hologram.export(format), &hologram.report().settings);
     match format {
-        Format::Gcode => gcode(&text, settings.origin.into()),
-        Format::Svg => svg(&text, settings.plate[1]),
+        Format::Gcode => gcode(&text, settings.machine.origin.into()),
+        Format::Svg => svg(&text, settings.plate.size[1]),
         _ => dxf(&text),
     }
 }
@@ -62,6 +62,10 @@ pub fn gcode(text: &str, origin: DVec2) -> Vec<Stroke> {
         match words.get(&'G') {
             Some(20.0) => scale = 25.4,
             Some(1.0) if words.get(&'Z').is_some_and(|&z| z < 0.0) => strokes.push(Vec::new()),
+            Some(1.0) if target != tool && !strokes.is_empty() => {
+                let controls = [0.0, 1.0, 2.0, 3.0].map(|third| tool.lerp(target, third / 3.0));
+                strokes.last_mut().unwrap().push(Curve::Cubic(controls));
+            }
             Some(&turn @ (2.0 | 3.0)) => {
                 let spoke = -DVec2::new(words[&'I'], words[&'J']) * scale;
                 let end = target - tool + spoke;
@@ -91,23 +95,25 @@ fn svg(text: &str, height: f64) -> Vec<Stroke> {
     paths.flat_map(|data| data.split('M').skip(1).map(stroke)).collect()
 }
 
+/// Each polyline, with an arc for each bulge.
 fn dxf(text: &str) -> Vec<Stroke> {
-    let mut strokes = Vec::<Stroke>::new();
-    for entity in text.split("\nARC\n").skip(1) {
+    let vertex = |entity: &str| {
         let lines: Vec<&str> = entity.lines().collect();
         let value = |code| {
-            lines.chunks_exact(2).find(|pair| pair[0] == code).unwrap()[1].parse::<f64>().unwrap()
+            let pair = lines.chunks_exact(2).find(|pair| pair[0] == code);
+            pair.map_or(0.0, |pair| pair[1].parse::<f64>().unwrap())
         };
-        let spoke = DVec2::from_angle(value("50").to_radians()) * value("40");
-        let sweep = (value("51") - value("50")).rem_euclid(360.0).to_radians();
-        let arc = Curve::Arc { center: DVec2::new(value("10"), value("20")), spoke, sweep };
-        let joins = |last: &Curve| {
-            [0.0, 1.0].iter().any(|&t| last.at(t).0.distance(arc.at(1.0 - t).0) < 1e-3)
-        };
-        match strokes.last_mut().filter(|stroke| joins(stroke.last().unwrap())) {
-            Some(stroke) => stroke.push(arc),
-            None => strokes.push(vec![arc]),
-        }
-    }
-    strokes
+        (DVec2::new(value("10"), value("20")), value("42"))
+    };
+    let arc = |&[(from, bulge), (to, _)]: &[(DVec2, f64); 2]| {
+        let center =
+            from.midpoint(to) + (to - from).perp() * ((1.0 - bulge * bulge) / (4.0 * bulge));
+        Curve::Arc { center, spoke: from - center, sweep: 4.0 * bulge.atan() }
+    };
+    let stroke = |polyline: &str| {
+        let (vertices, _) = polyline.split_once("\nSEQEND\n").unwrap();
+        let vertices: Vec<_> = vertices.split("\nVERTEX\n").skip(1).map(vertex).collect();
+        vertices.array_windows().map(arc).collect()
+    };
+    text.split("\nPOLYLINE\n").skip(1).map(stroke).collect()
 }

@@ -1,4 +1,4 @@
-//! Lays each groove into the room that nearer ones have left.
+//! Lays each groove into the room that earlier ones have left.
 //!
 //! Along a groove, each column of the map gives a word with a bit for every shift that is free
 //! there. A piece runs for as long as the AND of those words has a bit left, which makes the fewest
@@ -7,27 +7,30 @@
 use std::ops::Range;
 
 use super::occupancy::{COLUMN, Occupancy, UNSHIFTED};
-use super::{kept_apart, least_width};
-use crate::hologram::build::Point;
+use super::rules::Rules;
 use crate::hologram::curve::{Cubic, Cuts, Knot};
-use crate::hologram::optics::{Groove, Optics};
+use crate::hologram::error::HologramError;
+use crate::hologram::optics::Groove;
+use crate::hologram::points::Dot;
 use crate::hologram::progress::Progress;
-use crate::hologram::{HologramError, Settings};
 
-/// `points` must be nearest first. The cuts come in the same order.
+/// The least clearance that the map plans for, in millimetres. With less, grooves would cross
+/// unseen between its columns, and trimming would have to find every crossing.
+const LEAST_PLANNED: f64 = 0.05;
+
+/// The cuts come in the order of their points.
 pub(in crate::hologram) fn lay_grooves(
-    points: &[Point],
-    optics: &Optics,
-    settings: &Settings,
+    points: &[Dot],
+    rules: Rules,
     progress: Progress,
 ) -> Result<Cuts, HologramError> {
-    let map = Occupancy::new(settings.plate, kept_apart(settings), settings.max_shift);
-    let allowed = map.shifts_between(-settings.max_shift, settings.max_shift);
+    let Rules { optics, plate, machine, .. } = rules;
+    let map = Occupancy::new(plate.size, rules.kept_apart().max(LEAST_PLANNED), machine.max_shift);
     // A near lamp bends a piece that is moved far, so its stripes are drawn a little narrower.
-    let band = settings.stripe.map(|band| band * if optics.is_near() { 0.9 } else { 1.0 });
+    let band = plate.stripe.map(|band| band * if optics.is_near() { 0.9 } else { 1.0 });
     let mut planner = Planner {
         map,
-        allowed,
+        takes_room: !machine.crossings,
         band,
         knots: Vec::new(),
         free: Vec::new(),
@@ -40,11 +43,14 @@ pub(in crate::hologram) fn lay_grooves(
             progress.report(number as usize, points.len())?;
         }
         let groove = optics.groove(point.position);
+        let shift = machine.max_shift.min(point.leeway.into());
         let job = Job {
+            allowed: planner.map.shifts_between(-shift, shift),
             groove,
             number,
+            worth: (rules.worth_a_plunge(point, &groove) / COLUMN) as usize,
             step: groove.step(),
-            least: (least_width(&groove, settings) / COLUMN).ceil() as usize,
+            least: (rules.least_width(&groove) / COLUMN).ceil() as usize,
         };
         groove.trace_whole(job.step, &mut whole);
         for views in &point.views {
@@ -58,8 +64,12 @@ struct Job<'a> {
     groove: Groove<'a>,
     number: u32,
     step: f64,
+    /// The shifts that it may take.
+    allowed: u64,
     /// The fewest columns in a piece.
     least: usize,
+    /// The fewest in a piece that is not seen from straight ahead.
+    worth: usize,
 }
 
 /// Columns that one shift serves.
@@ -70,7 +80,8 @@ struct Run {
 
 struct Planner {
     map: Occupancy,
-    allowed: u64,
+    /// Grooves that may cross leave no mark on the map.
+    takes_room: bool,
     band: Option<f64>,
     /// For each column of the stretch in hand, the groove and its free shifts.
     knots: Vec<Knot>,
@@ -97,16 +108,21 @@ impl Planner {
         while stripe.end < self.knots.len() {
             let lift;
             (stripe, lift) = self.next_stripe(stripe.end, job.groove.apex.y);
-            self.look_up(first, stripe.clone(), lift, job.groove.apex.y);
+            self.look_up(job, first, stripe.clone(), lift);
             self.choose_runs(stripe.start, job.least);
             for Run { columns, bit } in self.runs.drain(..) {
                 let shift = lift + (f64::from(bit) - f64::from(UNSHIFTED)) * self.map.cell_height();
                 let columns = stripe.start + columns.start..stripe.start + columns.end;
+                let apex = (job.groove.apex.x / COLUMN) as usize;
+                let is_ahead = (first + columns.start..first + columns.end).contains(&apex);
+                if columns.len() < job.worth.min(self.knots.len()) && !is_ahead {
+                    continue;
+                }
                 // The column beyond each end is marked too, for the clearance round the tip.
                 let marked = columns.start.saturating_sub(1)..self.knots.len().min(columns.end + 1);
-                for (knot, column) in self.knots[marked.clone()].iter().zip(first + marked.start..)
-                {
-                    self.map.mark(column, Knot { y: knot.y + shift, ..*knot });
+                for column in marked.filter(|_| self.takes_room) {
+                    let knot = self.knots[column];
+                    self.map.mark(first + column, Knot { y: knot.y + shift, ..knot });
                 }
                 let edge = |index| match index {
                     0 => left,
@@ -138,7 +154,8 @@ impl Planner {
         (start..start + last + 1, height - low.midpoint(high))
     }
 
-    fn look_up(&mut self, first: usize, stripe: Range<usize>, lift: f64, height: f64) {
+    fn look_up(&mut self, job: &Job, first: usize, stripe: Range<usize>, lift: f64) {
+        let height = job.groove.apex.y;
         self.free.clear();
         self.free.extend(self.knots[stripe.clone()].iter().zip(first + stripe.start..).map(
             |(knot, column)| {
@@ -146,7 +163,7 @@ impl Planner {
                     let (room, drift) = (band / 2.0 - overhang(knot), knot.y + lift - height);
                     self.map.shifts_between(-room - drift, room - drift)
                 });
-                self.map.free_shifts(column, knot.y + lift) & self.allowed & in_band
+                self.map.free_shifts(column, knot.y + lift) & job.allowed & in_band
             },
         ));
     }

@@ -1,60 +1,84 @@
-//! Cuts away every part of a groove that is within the clearance of a nearer one.
+//! Cuts away every part of a groove that is within the clearance of an earlier one, or that
+//! leaves the part of the plate that may be cut.
 //!
 //! The broad phase pairs the Béziers' bounding rectangles, and [`crowding`] measures each pair.
 
 use glam::DVec2;
 
 use super::crowding::{Hull, crowding};
-use super::{kept_apart, least_width};
+use super::rules::Rules;
 use crate::geometry::tree::{BoxTree, Join, Order, radix_sort};
-use crate::hologram::build::Point;
 use crate::hologram::curve::{Cubic, Cuts, Knot};
-use crate::hologram::optics::Optics;
+use crate::hologram::error::HologramError;
+use crate::hologram::points::Dot;
 use crate::hologram::progress::Progress;
-use crate::hologram::{HologramError, Settings};
 
 /// No Bézier is left narrower than this, or rounding would spoil its slope.
 const SLIVER: f64 = 0.06;
+/// A piece that was worth a plunge is still cut when trimming leaves this share of that width.
+const STILL_WORTH: f64 = 0.8;
+/// Cuts for each job of a thread.
+const BATCH: usize = 4096;
 
-/// `cuts` must be nearest first.
+/// Where two cuts crowd each other, the earlier wins.
 pub(in crate::hologram) fn enforce(
     cuts: &Cuts,
-    points: &[Point],
-    optics: &Optics,
-    settings: &Settings,
+    points: &[Dot],
+    rules: Rules,
     progress: Progress,
 ) -> Result<Cuts, HologramError> {
     progress.report(0, 1)?;
-    let clearance = kept_apart(settings);
-    let losses = find_losses(cuts, clearance, progress)?;
-    let inside = |knots: &[Knot]| {
-        let (low, high) =
-            (DVec2::splat(settings.margin), DVec2::from(settings.plate) - settings.margin);
-        extremes(knots).all(|point| point.cmpge(low).all() && point.cmple(high).all())
-    };
-    let parts = progress.map_ranges(cuts.len(), 4096, |range| {
-        let (mut kept, mut rest) = (
-            Cuts::default(),
-            &losses[losses.partition_point(|loss| (loss.cut as usize) < range.start)..],
-        );
+    let clearance = rules.kept_apart();
+    let losses =
+        if rules.machine.crossings { Vec::new() } else { find_losses(cuts, clearance, progress)? };
+    let parts = progress.map_ranges(cuts.len(), BATCH, |range| {
+        let mut kept = Cuts::default();
+        let mut rest = &losses[losses.partition_point(|loss| (loss.cut as usize) < range.start)..];
+        let mut gaps = Vec::new();
         for cut in range {
-            let own = rest
-                .split_off(..rest.iter().take_while(|loss| loss.cut as usize == cut).count())
-                .unwrap_or_default();
-            let (point, knots) = (cuts.point_of(cut), cuts.get(cut));
-            let least = least_width(&optics.groove(points[point].position), settings) * 0.8;
-            for stretch in
-                remains(cuts.ends(cut).map(|knot| knot.x), own, clearance).filter(|_| inside(knots))
-            {
-                if let Some(piece) = clip(knots, stretch, least) {
-                    kept.knots.extend(piece);
-                    kept.close(point as u32);
-                }
+            let count = rest.iter().take_while(|loss| loss.cut as usize == cut).count();
+            let own = rest.split_off(..count).unwrap_or_default();
+            let knots = cuts.get(cut);
+            gaps.clear();
+            gaps.extend(own.iter().map(|loss| [loss.from, loss.to]));
+            out_of_bounds(knots, rules, &mut gaps);
+            gaps.sort_unstable_by(|a, b| a[0].total_cmp(&b[0]));
+
+            let point = cuts.point_of(cut);
+            let least =
+                STILL_WORTH * rules.least_width(&rules.optics.groove(points[point].position));
+            let stretches = remains(cuts.ends(cut).map(|knot| knot.x), &gaps, clearance);
+            for piece in stretches.filter_map(|stretch| clip(knots, stretch, least)) {
+                kept.knots.extend(piece);
+                kept.close(point as u32);
             }
         }
         kept
     })?;
     Ok(Cuts::concat(parts))
+}
+
+/// Adds the stretches of x over which a cut is in the margin, or by the hole. It walks along the
+/// cut in strides too short to reach the boundary.
+fn out_of_bounds(knots: &[Knot], rules: Rules, gaps: &mut Vec<[f64; 2]>) {
+    /// The shortest stride, in millimetres along the cut.
+    const STRIDE: f64 = 0.02;
+    let [first, last] = [knots[0], knots[knots.len() - 1]];
+    // A groove bends one way, so it is steepest at an end.
+    let length_per_x = first.slope.abs().max(last.slope.abs()).hypot(1.0);
+    let mut x = first.x;
+    while x <= last.x {
+        let room =
+            rules.plate.inside_cut_area(Cubic::containing(knots, x).at(x).point()) - rules.stray;
+        let next = x + room.abs().max(STRIDE) / length_per_x;
+        if room < STRIDE {
+            match gaps.last_mut() {
+                Some([_, end]) if *end == x => *end = next,
+                _ => gaps.push([x, next]),
+            }
+        }
+        x = next;
+    }
 }
 
 /// A stretch of x that one cut gives up.
@@ -65,7 +89,7 @@ struct Loss {
     to: f64,
 }
 
-/// In order of cut, and then from left to right.
+/// In order of cut.
 fn find_losses(
     cuts: &Cuts,
     clearance: f64,
@@ -117,21 +141,16 @@ fn find_losses(
     let mut order: Vec<u64> =
         losses.iter().zip(0..).map(|(loss, index)| u64::from(loss.cut) << 32 | index).collect();
     radix_sort(&mut order, &mut Vec::new(), 32..32 + cuts.len().max(1).ilog2() + 1);
-    let mut losses: Vec<Loss> =
-        order.into_iter().map(|entry| losses[entry as u32 as usize]).collect();
-    losses
-        .chunk_by_mut(|a, b| a.cut == b.cut)
-        .for_each(|own| own.sort_unstable_by(|a, b| a.from.total_cmp(&b.from)));
-    Ok(losses)
+    Ok(order.into_iter().map(|entry| losses[entry as u32 as usize]).collect())
 }
 
-/// What is left between `losses`. The stretches are `clearance` apart, being separate cuts.
+/// What is left between `gaps`. The stretches are `clearance` apart, being separate cuts.
 fn remains(
     [left, right]: [f64; 2],
-    losses: &[Loss],
+    gaps: &[[f64; 2]],
     clearance: f64,
 ) -> impl Iterator<Item = [f64; 2]> {
-    let gaps = losses.iter().map(|loss| [loss.from, loss.to]).chain([[right; 2]]);
+    let gaps = gaps.iter().copied().chain([[right; 2]]);
     gaps.scan(left, move |start, [from, to]| {
         let stretch = [*start, from.min(right)];
         *start = start.max(if from > *start + SLIVER { to.max(from + clearance) } else { to });
@@ -154,12 +173,4 @@ fn clip(knots: &[Knot], [left, right]: [f64; 2], least: f64) -> Option<impl Iter
         .chain(inner.iter().copied())
         .chain(end(right, inner.last()));
     (piece.clone().next_back()?.x - piece.clone().next()?.x >= least).then_some(piece)
-}
-
-/// The knots, and the crests between them.
-fn extremes(knots: &[Knot]) -> impl Iterator<Item = DVec2> {
-    let crests = knots.array_windows().filter(|[a, b]| a.slope * b.slope < 0.0);
-    let crests = crests
-        .map(|&[a, b]| Cubic::new(a, b).at(a.x + (b.x - a.x) * a.slope / (a.slope - b.slope)));
-    knots.iter().copied().chain(crests).map(Knot::point)
 }

@@ -1,5 +1,9 @@
 //! ASCII text with fixed-point numbers, which is several times quicker than `format!`.
 
+use std::ops::Range;
+
+use crate::broad::threads;
+
 #[derive(Default)]
 pub(in crate::hologram) struct Text(Vec<u8>);
 
@@ -22,8 +26,8 @@ pub(super) fn rounded(value: f64, decimals: u32) -> f64 {
 }
 
 impl Text {
-    pub fn with_capacity(bytes: usize) -> Self {
-        Self(Vec::with_capacity(bytes))
+    pub fn len(&self) -> usize {
+        self.0.len()
     }
 
     #[inline]
@@ -47,7 +51,29 @@ impl Text {
         self
     }
 
-    pub fn append_all(&mut self, parts: Vec<Self>) {
+    /// The same without its trailing zeros, which a slow serial line need not carry.
+    #[inline]
+    pub fn short_number(&mut self, value: f64, decimals: u32) -> &mut Self {
+        self.number(value, decimals);
+        while self.0.pop_if(|last| *last == b'0').is_some() {}
+        self.0.pop_if(|last| *last == b'.');
+        self
+    }
+
+    /// Appends what `write` makes of each batch of `range`, in order, using every thread.
+    pub fn append_batches(
+        &mut self,
+        range: Range<usize>,
+        batch: usize,
+        write: impl Fn(&mut Self, Range<usize>) + Sync,
+    ) {
+        /// About what one cut takes.
+        const BYTES: usize = 192;
+        let parts = threads::map_ranges(range.len(), batch, |own| {
+            let mut part = Self(Vec::with_capacity(own.len() * BYTES));
+            write(&mut part, range.start + own.start..range.start + own.end);
+            part
+        });
         self.0.reserve(parts.iter().map(|part| part.0.len()).sum::<usize>() + 1024);
         parts.into_iter().for_each(|part| self.0.extend(part.0));
     }
@@ -55,4 +81,11 @@ impl Text {
     pub fn finish(self) -> String {
         String::from_utf8(self.0).expect("only whole strings and digits were pushed")
     }
+}
+
+/// A name with nothing in it that a controller or an XML parser could act on.
+pub(super) fn harmless(name: &str) -> String {
+    const LONGEST: usize = 48;
+    let is_plain = |it: char| it.is_ascii_alphanumeric() || "._- ".contains(it);
+    name.chars().take(LONGEST).map(|it| if is_plain(it) { it } else { '_' }).collect()
 }

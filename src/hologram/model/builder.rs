@@ -1,8 +1,10 @@
 //! Collects what a reader finds, within the limits, and checks it once at the end.
 
-use glam::DVec3;
+use glam::{DVec3, UVec2};
 
-use super::{Model, ModelError};
+use super::data::{ALL_DIAGONALS, Model};
+use super::error::ModelError;
+use crate::hologram::grid::Grid;
 use crate::hologram::limits;
 
 /// How a run of indices is to be read.
@@ -70,9 +72,70 @@ impl Builder {
         indices.windows(corners).step_by(step).try_for_each(|face| self.face(face))
     }
 
+    /// A mesh whose `indices` count from its own first position.
+    pub fn mesh(
+        &mut self,
+        mut positions: impl Iterator<Item = DVec3>,
+        topology: Topology,
+        indices: &[u32],
+    ) -> Result<(), ModelError> {
+        let first = self.vertex_count();
+        positions.try_for_each(|position| self.vertex(position).map(drop))?;
+        let count = self.vertex_count() - first;
+        if indices.iter().any(|&index| index >= count) {
+            return Err(ModelError::BadIndex(count as usize));
+        }
+        self.primitive(topology, &indices.iter().map(|index| first + index).collect::<Vec<_>>())
+    }
+
     pub fn triangle(&mut self, corners: [u32; 3], diagonals: u8) {
         self.model.triangles.push(corners);
         self.model.diagonals.push(diagonals);
+    }
+
+    /// Lines through `points`. If the last is the first again, they share a vertex.
+    pub fn polyline(&mut self, points: &[DVec3]) -> Result<(), ModelError> {
+        let mut indices = Vec::with_capacity(points.len());
+        for same in points.chunk_by(|a, b| a == b) {
+            indices.push(self.vertex(same[0])?);
+        }
+        if let [first, _, .., last] = &mut indices[..]
+            && points.first() == points.last()
+        {
+            *last = *first;
+        }
+        self.primitive(Topology::LineStrip, &indices)
+    }
+
+    /// Two triangles that hide what is behind them, but have no edges to draw.
+    pub fn patch(&mut self, [a, b, c, d]: [u32; 4]) {
+        self.triangle([a, b, c], ALL_DIAGONALS);
+        self.triangle([a, c, d], ALL_DIAGONALS);
+    }
+
+    /// Patches that cover the set cells of `mask`, whose corners are at `place`.
+    pub fn cover(
+        &mut self,
+        mask: &Grid<bool>,
+        place: impl Fn(UVec2) -> DVec3,
+    ) -> Result<(), ModelError> {
+        let rows: Vec<&[bool]> = mask.cells.chunks(mask.size.x as usize).collect();
+        let mut bottom = 0;
+        for alike in rows.chunk_by(|a, b| a == b) {
+            let top = bottom + alike.len() as u32;
+            let mut left = 0;
+            for run in alike[0].chunk_by(|a, b| a == b) {
+                let right = left + run.len() as u32;
+                if run[0] {
+                    let corners = [(left, bottom), (right, bottom), (right, top), (left, top)];
+                    let [a, b, c, d] = corners.map(|corner| self.vertex(place(corner.into())));
+                    self.patch([a?, b?, c?, d?]);
+                }
+                left = right;
+            }
+            bottom = top;
+        }
+        Ok(())
     }
 
     pub fn finish(mut self, name: &str) -> Result<Model, ModelError> {

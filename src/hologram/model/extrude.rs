@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::{ALL_DIAGONALS, Model};
+use super::data::{ALL_DIAGONALS, Model};
 
 /// An outline that turns by more than this, in radians, has an edge there when extruded.
 const CORNER: f64 = 0.5;

@@ -1,8 +1,8 @@
 //! Wavefront OBJ. No crate reads all of its lines, points, continuations and foreign names.
 
-use super::ModelError;
 use super::builder::{Builder, Topology};
-use super::text::{Words, is_in_word};
+use super::error::ModelError;
+use super::words::{Words, is_in_word};
 
 pub(super) fn read(text: &[u8], builder: &mut Builder) -> Result<(), ModelError> {
     let (mut words, mut corners) = (Words::new(text), Vec::new());

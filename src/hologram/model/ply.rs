@@ -1,11 +1,15 @@
-//! PLY, through `ply-rs-bw`.
+//! PLY, through `ply-rs-bw`. Its text parser refuses numbers that scanners and scripts do write,
+//! such as `1.`, `.5` and `nan`, so the body of a text file is split into words here.
 
 use glam::DVec3;
 use ply_rs_bw::parser::{Parser, Reader};
-use ply_rs_bw::ply::{Property, PropertyAccess, PropertyAccessResult};
+use ply_rs_bw::ply::{
+    ElementDef, Encoding, Property, PropertyAccess, PropertyAccessResult, PropertyType,
+};
 
-use super::ModelError;
 use super::builder::{Builder, Topology, within};
+use super::error::ModelError;
+use super::words::Words;
 use crate::hologram::limits;
 
 /// What matters of any element.
@@ -64,6 +68,9 @@ pub(super) fn read(bytes: &[u8], builder: &mut Builder) -> Result<(), ModelError
     let (parser, head) = (Parser::<Element>::new(), String::from_utf8_lossy(head));
     let mut reader = Reader::new(std::io::Read::chain(head.as_bytes(), body));
     let header = parser.read_header(&mut reader).map_err(malformed)?;
+    let mut words = Words::new(bytes);
+    words.skip_to(bytes.len() - body.len());
+    words.skip_line();
     for definition in header.elements.values() {
         within(definition.count, limits::TRIANGLES, "elements")?;
         if definition.count > body.len() {
@@ -72,9 +79,12 @@ pub(super) fn read(bytes: &[u8], builder: &mut Builder) -> Result<(), ModelError
                 definition.count, definition.name
             )));
         }
-        for element in
-            parser.read_payload_for_element(&mut reader, definition, &header).map_err(malformed)?
-        {
+        let elements = if header.encoding == Encoding::Ascii {
+            (0..definition.count).map(|_| read_text(&mut words, definition)).collect()
+        } else {
+            parser.read_payload_for_element(&mut reader, definition, &header).map_err(malformed)
+        };
+        for element in elements? {
             match definition.name.as_str() {
                 "vertex" => _ = builder.vertex(element.position)?,
                 "face" | "edge" => builder.face(&element.indices)?,
@@ -88,4 +98,28 @@ pub(super) fn read(bytes: &[u8], builder: &mut Builder) -> Result<(), ModelError
         }
     }
     Ok(())
+}
+
+/// One element, from the next line that is not blank.
+fn read_text(words: &mut Words, definition: &ElementDef) -> Result<Element, ModelError> {
+    let mut element = Element::new();
+    words.skip_blank_lines();
+    for property in definition.properties.values() {
+        let value = match (&property.data_type, property.name.as_str()) {
+            (PropertyType::List(..), _) => {
+                let count = words.number()? as usize;
+                let list = (0..count).map(|_| words.number().map(|index| index as i32));
+                Property::ListInt(list.collect::<Result<_, _>>()?)
+            }
+            (_, "x" | "y" | "z" | "vertex1" | "vertex2") => Property::Double(words.number()?),
+            // What is not used need not be a number: Windows writes `-nan(ind)` for a bad normal.
+            _ => {
+                words.on_line().ok_or_else(|| words.unexpected("a number", None))?;
+                continue;
+            }
+        };
+        _ = element.set_property(&property.name, value);
+    }
+    words.skip_line();
+    Ok(element)
 }

@@ -2,15 +2,16 @@
 
 use glam::DVec3;
 
-use super::ModelError;
 use super::builder::{Builder, within};
-use super::text::Words;
+use super::error::ModelError;
+use super::words::Words;
 use crate::hologram::{files, limits};
 
 const HEADER: usize = 84;
 const FACET: usize = 50;
 
 pub(super) fn read(bytes: &[u8], builder: &mut Builder) -> Result<(), ModelError> {
+    builder.model.z_up = true;
     // Many binary files also start with "solid". Text has no zero byte, and a binary count has one.
     let text = files::without_byte_order_mark(bytes).trim_ascii_start();
     let says_solid = text.get(..5).is_some_and(|word| word.eq_ignore_ascii_case(b"solid"));

@@ -3,21 +3,29 @@
 use bevy::platform::collections::HashMap;
 use glam::{DVec3, Mat3, Vec3};
 
-use crate::hologram::Model;
+use crate::hologram::model::Model;
 
 /// Vertices this near, as a share of the model's size, are one. STL repeats them all.
 const WELD: f64 = 1e-6;
 /// Faces that turn by less than this, in degrees, are in one plane.
 const FLAT: f32 = 0.5;
+/// Faces that meet at less than this cosine, about 75°, make a corner however coarse the mesh is.
+const CORNER: f64 = 0.26;
+/// A face whose normal has less than this toward the viewer is edge on, but for rounding.
+const EDGE_ON: f64 = 1e-6;
 
 /// Pairs of vertex numbers.
 #[derive(Default)]
 pub(super) struct Edges {
-    /// Sharp folds, and the model's own lines.
+    /// The model's own lines.
+    pub lines: Vec<[u32; 2]>,
+    /// Sharp folds.
     pub creases: Vec<[u32; 2]>,
+    /// Those among them that are sharp by any measure.
+    pub corners: Vec<[u32; 2]>,
     /// The borders of open surfaces.
     pub rims: Vec<[u32; 2]>,
-    /// Where a smooth surface turns away from a viewer who is straight ahead.
+    /// Where a smooth surface turns away from the viewer.
     pub outlines: Vec<[u32; 2]>,
 }
 
@@ -50,7 +58,9 @@ struct Side {
 }
 
 impl Edges {
-    pub fn find(model: &Model, turn: Mat3, crease_angle: f32) -> Self {
+    /// The outlines are the last that stay in sight as the viewer moves `lean` to either side, for
+    /// each unit of distance.
+    pub fn find(model: &Model, turn: Mat3, crease_angle: f32, lean: f64) -> Self {
         let welded = weld(model);
         let mut sides = Vec::with_capacity(3 * model.triangles.len());
         for (triangle, diagonals) in model.triangles.iter().zip(&model.diagonals) {
@@ -71,15 +81,16 @@ impl Edges {
         sides.dedup_by_key(|side| (side.ends, side.wing));
 
         let mut edges = Self {
-            creases: model.lines.iter().map(|line| line.map(|i| welded[i as usize])).collect(),
+            lines: model.lines.iter().map(|line| line.map(|i| welded[i as usize])).collect(),
             ..Self::default()
         };
-        let (position, to_viewer) = (|i: u32| model.positions[i as usize], turn.row(2).as_dvec3());
+        let position = |vertex: u32| model.positions[vertex as usize];
         let sharp = f64::from(crease_angle.max(FLAT).to_radians().cos());
-        for faces in sides
-            .chunk_by(|a, b| a.ends == b.ends)
-            .filter(|faces| !faces.iter().any(|side| side.is_diagonal))
-        {
+        let [sideways, to_viewer] = [0, 2].map(|row| turn.row(row).as_dvec3());
+        let is_always_seen =
+            |normal: DVec3| normal.dot(to_viewer) > lean * normal.dot(sideways).abs() + EDGE_ON;
+        let shared = sides.chunk_by(|a, b| a.ends == b.ends);
+        for faces in shared.filter(|faces| !faces.iter().any(|side| side.is_diagonal)) {
             let ends = [(faces[0].ends >> 32) as u32, faces[0].ends as u32];
             let start = position(ends[0]);
             // Both normals turn the same way about the edge, so on a flat surface they are opposed.
@@ -87,20 +98,19 @@ impl Edges {
                 (position(ends[1]) - start).cross(position(side.wing) - start).try_normalize()
             };
             match faces {
-                [only] if facing(only).is_some() => edges.rims.push(ends),
-                [_] => {}
-                [left, right] => match (facing(left), facing(right)) {
-                    (Some(left), Some(right)) if -left.dot(right) < sharp => {
-                        edges.creases.push(ends)
+                [only] => edges.rims.extend(facing(only).map(|_| ends)),
+                [left, right] => {
+                    let Some((own, other)) = facing(left).zip(facing(right)) else { continue };
+                    let cosine = -own.dot(other);
+                    // An outline is convex, so its outside is the side that the other face bends from.
+                    let outward = -own.dot(position(right.wing) - start).signum();
+                    if cosine < sharp {
+                        edges.creases.push(ends);
+                        edges.corners.extend((cosine < CORNER).then_some(ends));
+                    } else if is_always_seen(own * outward) != is_always_seen(-other * outward) {
+                        edges.outlines.push(ends);
                     }
-                    (Some(left), Some(right))
-                        if left.dot(to_viewer) * right.dot(to_viewer) > -1e-12
-                            && -left.dot(right) < 1.0 - 1e-9 =>
-                    {
-                        edges.outlines.push(ends)
-                    }
-                    _ => {}
-                },
+                }
                 _ => edges.creases.push(ends),
             }
         }

@@ -1,16 +1,15 @@
-//! Scatters points over faces, evenly or as shading.
+//! Scatters points over faces, evenly.
 
-use glam::{DVec2, DVec3, Mat3, Vec3};
+use glam::{DVec2, Vec3};
 
-use super::Scatter;
+use super::scatter::Scatter;
 use crate::geometry::Shadow;
+use crate::hologram::error::HologramError;
+use crate::hologram::model::Model;
 use crate::hologram::progress::Progress;
-use crate::hologram::{HologramError, Model};
 
 /// Random points this many spacings apart settle at one to each square spacing.
 pub(super) const RADIUS: f32 = 0.69;
-/// No shading spreads its points more than this many times wider.
-pub(super) const WIDEST: f32 = 2.35;
 /// Each face is offered points in this many rounds, at this many to the square spacing.
 const ROUNDS: usize = 3;
 const OFFERS: f64 = 1.5;
@@ -47,13 +46,7 @@ impl<'a> Faces<'a> {
         self.areas.iter().map(|area| f64::from(area.abs())).sum()
     }
 
-    /// With the model's rotation for `shading`, the points thin out away from the light.
-    pub fn scatter(
-        &self,
-        shading: Option<Mat3>,
-        scatter: &mut Scatter,
-        progress: Progress,
-    ) -> Result<(), HologramError> {
+    pub fn scatter(&self, scatter: &mut Scatter, progress: Progress) -> Result<(), HologramError> {
         let (mut sequence, mut offers) = (DVec2::ZERO, 0_u32);
         // The front goes first, so that the back of a thin wall does not take its places.
         for (pass, side) in [[1.0; ROUNDS], [-1.0; ROUNDS]].into_iter().flatten().enumerate() {
@@ -65,12 +58,6 @@ impl<'a> Faces<'a> {
                     continue;
                 }
                 let [a, b, c] = corners(self.positions, triangle);
-                let spread = shading.map_or(1.0, |turn| {
-                    spread(
-                        turn * normal(&self.model.positions, triangle),
-                        normal(self.positions, triangle),
-                    )
-                });
                 while owed >= 1.0 {
                     // Steps by the plastic number fill a square more evenly than chance does.
                     sequence = (sequence
@@ -79,10 +66,8 @@ impl<'a> Faces<'a> {
                     let folded =
                         if sequence.element_sum() > 1.0 { 1.0 - sequence } else { sequence }
                             .as_vec2();
-                    scatter.offer(
-                        a + (b - a) * folded.x + (c - a) * folded.y,
-                        self.spacing * RADIUS * spread,
-                    );
+                    scatter
+                        .offer(a + (b - a) * folded.x + (c - a) * folded.y, self.spacing * RADIUS);
                     (owed, offers) = (owed - 1.0, offers + 1);
                     if offers % 8192 == 0 {
                         progress.report(pass, 2 * ROUNDS)?;
@@ -94,21 +79,7 @@ impl<'a> Faces<'a> {
     }
 }
 
-fn corners<P: Copy>(positions: &[P], triangle: &[u32; 3]) -> [P; 3] {
+fn corners(positions: &[Vec3], triangle: &[u32; 3]) -> [Vec3; 3] {
     let [a, b, c] = *triangle;
     [positions[a as usize], positions[b as usize], positions[c as usize]]
-}
-
-fn normal<P: Copy + Into<DVec3>>(positions: &[P], triangle: &[u32; 3]) -> Vec3 {
-    let [a, b, c] = corners(positions, triangle).map(P::into);
-    (b - a).cross(c - a).normalize_or_zero().as_vec3()
-}
-
-/// Glints are light on dark, so points crowd where a lamp to the upper left would shine. A slanted
-/// face gets fewer, since the viewer sees them closer together.
-fn spread(true_normal: Vec3, normal_on_plate: Vec3) -> f32 {
-    let brightness =
-        (true_normal * true_normal.z.signum()).dot(Vec3::new(-0.4, 0.55, 0.73)).max(0.0);
-    let density = (0.245 + 0.575 * brightness.powi(3)) * normal_on_plate.z.abs().max(0.3);
-    density.sqrt().recip().min(WIDEST)
 }

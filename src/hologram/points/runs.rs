@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::Scatter;
+use super::dot::Dot;
 
 /// A line that turns by more than this, in radians, has a corner that keeps its point.
 const CORNER: f32 = 0.6;
@@ -49,19 +49,45 @@ pub(super) fn length(run: &[Vec3]) -> f32 {
     run.array_windows().map(|[a, b]| a.distance(*b)).sum()
 }
 
-/// Offers the ends of every run, and then evenly spaced points along each.
-pub(super) fn dot(runs: &[Vec<Vec3>], spacing: f32, scatter: &mut Scatter) {
-    runs.iter()
-        .flat_map(|run| [run[0], run[run.len() - 1]])
-        .for_each(|end| _ = scatter.offer(end, 0.7 * spacing));
+/// Offers the ends of every run, and then evenly spaced points along each. With each point come its
+/// leeway, and the radius within which another would crowd it.
+///
+/// `spacing` may vary from place to place, and lengths are scaled by `metric` before they count.
+pub(super) fn dot(
+    runs: &[Vec<Vec3>],
+    spacing: &dyn Fn(Vec3) -> f32,
+    metric: Vec3,
+    offer: &mut dyn FnMut(Vec3, f32, f32),
+) {
+    /// As shares of the spacing.
+    const END_RADIUS: f32 = 0.69;
+    const RADIUS: f32 = 0.6;
+    /// A side is measured in pieces of this many spacings, over which the spacing hardly changes.
+    const PIECE: f32 = 2.0;
+    for end in runs.iter().flat_map(|run| [run[0], run[run.len() - 1]]) {
+        offer(end, Dot::STRAIGHT, END_RADIUS * spacing(end));
+    }
+    let steps_in = |a: Vec3, b: Vec3| ((b - a) * metric).length() / spacing(a.midpoint(b));
+    let mut pieces = Vec::new();
     for run in runs {
-        let (step, mut ahead) = (length(run) / (length(run) / spacing).round().max(1.0), 0.0);
-        for &[a, b] in run.array_windows().filter(|_| step > 0.5 * spacing) {
-            while ahead < a.distance(b) {
-                scatter.offer(a.move_towards(b, ahead), 0.6 * spacing);
-                ahead += step;
+        pieces.clear();
+        for &[a, b] in run.array_windows() {
+            let count = (steps_in(a, b) / PIECE).ceil().max(1.0);
+            let corner = |piece: u32| a.lerp(b, piece as f32 / count);
+            let ends = (0..count as u32).map(|piece| (corner(piece), corner(piece + 1)));
+            pieces.extend(ends.map(|(from, to)| (from, to, steps_in(from, to))));
+        }
+        let total: f32 = pieces.iter().map(|&(.., steps)| steps).sum();
+        let stride = total / total.round().max(1.0);
+        let mut ahead = 0.0;
+        for &(from, to, steps) in pieces.iter().filter(|_| stride > 0.5) {
+            let leeway = Dot::leeway_along((to - from).truncate());
+            while ahead < steps {
+                let point = from.lerp(to, ahead / steps);
+                offer(point, leeway, RADIUS * spacing(point));
+                ahead += stride;
             }
-            ahead -= a.distance(b);
+            ahead -= steps;
         }
     }
 }

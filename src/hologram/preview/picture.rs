@@ -1,16 +1,11 @@
-//! Glints as pixels.
+//! Pixels: labelling them, tiling them and saving them.
 
-use glam::{DVec2, Vec2, Vec3};
+use glam::DVec2;
+use kurbo::{Affine, BezPath, PathEl, Shape};
+use resvg::tiny_skia::{FillRule, Mask, PathBuilder, Transform};
 
-use super::{Camera, Engraving};
-use crate::hologram::{HologramError, limits};
-
-const PLATE: Vec3 = Vec3::new(0.004, 0.005, 0.008);
-const GLINT: Vec3 = Vec3::new(1.0, 0.9, 0.72);
-/// The radius of a glint's bright core, as a share of the picture's longer side.
-const GLINT_RADIUS: f32 = 1.0 / 480.0;
-/// Half the angle between two eyes at reading distance, in degrees.
-const EYE_OFFSET: f64 = 3.5;
+use crate::hologram::error::HologramError;
+use crate::hologram::model::Typeface;
 
 /// An image of glints.
 #[derive(Clone, Debug, PartialEq)]
@@ -21,80 +16,6 @@ pub struct Picture {
     pub height: u32,
     /// Red, green and blue in sRGB, row by row from the top.
     pub pixels: Vec<[u8; 3]>,
-}
-
-impl Engraving {
-    /// The glints in the part of the plate between two corners, `side` pixels along its longer side.
-    pub fn picture(&self, camera: &Camera, frame: [DVec2; 2], side: u32) -> Picture {
-        self.expose(&[(*camera, GLINT)], frame, side)
-    }
-
-    /// Both eyes' views in one picture, for glasses with red on the left and cyan on the right.
-    pub fn anaglyph(&self, camera: &Camera, frame: [DVec2; 2], side: u32) -> Picture {
-        self.expose(
-            &[
-                (camera.turned(-EYE_OFFSET), Vec3::X),
-                (camera.turned(EYE_OFFSET), Vec3::Y + Vec3::Z),
-            ],
-            frame,
-            side,
-        )
-    }
-
-    /// The left eye's view beside the right eye's.
-    pub fn stereo_pair(&self, camera: &Camera, frame: [DVec2; 2], side: u32) -> Picture {
-        let [left, right] = [-EYE_OFFSET, EYE_OFFSET]
-            .map(|offset| self.picture(&camera.turned(offset), frame, side));
-        let rows =
-            left.pixels.chunks(left.width as usize).zip(right.pixels.chunks(right.width as usize));
-        Picture {
-            width: 2 * left.width,
-            height: left.height,
-            pixels: rows.flat_map(|(left, right)| left.iter().chain(right).copied()).collect(),
-        }
-    }
-
-    fn expose(&self, views: &[(Camera, Vec3)], [min, max]: [DVec2; 2], side: u32) -> Picture {
-        let side = side.clamp(1, limits::PICTURE_SIDE);
-        let scale = f64::from(side) / (max - min).max_element();
-        let size = ((max - min) * scale)
-            .round()
-            .as_uvec2()
-            .clamp(glam::UVec2::ONE, glam::UVec2::splat(side));
-        let mut light = vec![Vec3::ZERO; size.element_product() as usize];
-        for (camera, color) in views {
-            let glints = self.glints(camera);
-            // A crowd of glints is drawn finer, or it would merge into one glare.
-            let radius =
-                (side as f32 * GLINT_RADIUS.min(0.12 / (glints.len() as f32).sqrt())).max(0.55);
-            for glint in glints {
-                let center = (DVec2::new(glint.x - min.x, max.y - glint.y) * scale).as_vec2();
-                let (low, high) = (
-                    (center - 4.0 * radius).as_uvec2(),
-                    (center + 4.0 * radius + 1.0).as_uvec2().min(size),
-                );
-                for (x, y) in (low.y..high.y).flat_map(|y| (low.x..high.x).map(move |x| (x, y))) {
-                    let square = (Vec2::new(x as f32, y as f32) + 0.5).distance_squared(center)
-                        / (radius * radius);
-                    let (core, halo) =
-                        ((1.0 + square / 3.0).powi(-5), (1.0 - square / 16.0).max(0.0).powi(3));
-                    light[(y * size.x + x) as usize] += *color * (4.0 * core + 0.04 * halo);
-                }
-            }
-        }
-        let develop = |light: Vec3| {
-            (PLATE + light / (1.0 + light)).to_array().map(|linear| (linear.sqrt() * 255.0) as u8)
-        };
-        let dark = develop(Vec3::ZERO);
-        Picture {
-            width: size.x,
-            height: size.y,
-            pixels: light
-                .into_iter()
-                .map(|it| if it == Vec3::ZERO { dark } else { develop(it) })
-                .collect(),
-        }
-    }
 }
 
 impl Picture {
@@ -120,5 +41,61 @@ impl Picture {
         };
         write().map_err(|cause| HologramError::Picture(cause.to_string()))?;
         Ok(bytes)
+    }
+
+    /// Pictures of one size, in rows of `columns`.
+    pub(super) fn tiled(tiles: &[Self], columns: usize) -> Self {
+        let Self { width, height, .. } = tiles[0];
+        let mut pixels = Vec::new();
+        for row in tiles.chunks(columns) {
+            for line in 0..height as usize {
+                let lines =
+                    row.iter().map(|tile| &tile.pixels[line * width as usize..][..width as usize]);
+                pixels.extend(lines.flatten());
+            }
+        }
+        Self {
+            width: width * columns as u32,
+            height: height * (tiles.len() / columns) as u32,
+            pixels,
+        }
+    }
+
+    /// Writes a line whose capitals are `height` pixels high, from a point of its baseline. `anchor`
+    /// is how far along the line that point is, from 0 to 1.
+    pub(super) fn write(&mut self, text: &str, at: DVec2, height: f64, anchor: f64) {
+        let Ok(outlines) = Typeface::bundled().outlines(text) else { return };
+        let bounds = outlines.bounding_box();
+        let start = bounds.x0 + bounds.width() * anchor;
+        let place = Affine::translate((-start, 0.0))
+            .then_scale_non_uniform(height, -height)
+            .then_translate((at.x, at.y).into());
+        self.fill(&(place * outlines));
+    }
+
+    /// Paints a shape, given in pixels, in the colour of labels.
+    pub(super) fn fill(&mut self, shape: &BezPath) {
+        const INK: [u8; 3] = [150, 160, 178];
+        let area = shape.bounding_box().expand();
+        let mut builder = PathBuilder::new();
+        let in_area = Affine::translate(-area.origin().to_vec2()) * shape.clone();
+        kurbo::flatten(in_area, 0.05, |element| match element {
+            PathEl::MoveTo(to) => builder.move_to(to.x as f32, to.y as f32),
+            PathEl::LineTo(to) => builder.line_to(to.x as f32, to.y as f32),
+            _ => builder.close(),
+        });
+        let mask = Mask::new(area.width() as u32, area.height() as u32);
+        let Some((mut mask, path)) = mask.zip(builder.finish()) else { return };
+        mask.fill_path(&path, FillRule::Winding, true, Transform::identity());
+        for (index, &cover) in mask.data().iter().enumerate() {
+            let x = area.x0 as i64 + index as i64 % i64::from(mask.width());
+            let y = area.y0 as i64 + index as i64 / i64::from(mask.width());
+            if (0..self.width.into()).contains(&x) && (0..self.height.into()).contains(&y) {
+                let pixel = &mut self.pixels[(y * i64::from(self.width) + x) as usize];
+                for (channel, ink) in pixel.iter_mut().zip(INK) {
+                    *channel = (*channel).max((u16::from(ink) * u16::from(cover) / 255) as u8);
+                }
+            }
+        }
     }
 }

@@ -1,10 +1,14 @@
 //! The kinds of value that a setting can have, to and from text.
 
+use std::path::PathBuf;
+
 use serde::Serialize;
+
+use super::measure::{Measure, single};
 
 pub(super) trait Value {
     /// The error says what the text must be.
-    fn assign(&mut self, text: &str) -> Result<(), String>;
+    fn assign(&mut self, text: &str, measure: Measure) -> Result<(), String>;
     fn text(&self) -> String;
     fn numbers(&self) -> &[f64] {
         &[]
@@ -12,11 +16,9 @@ pub(super) trait Value {
 }
 
 impl Value for f64 {
-    fn assign(&mut self, text: &str) -> Result<(), String> {
-        text.trim()
-            .parse()
-            .map(|number| *self = number)
-            .map_err(|_| "a number, with a point for decimals".into())
+    fn assign(&mut self, text: &str, measure: Measure) -> Result<(), String> {
+        *self = single(measure, text).ok_or_else(|| measure.expectation())?;
+        Ok(())
     }
     fn text(&self) -> String {
         self.to_string()
@@ -26,28 +28,29 @@ impl Value for f64 {
     }
 }
 
-impl Value for Option<f64> {
-    fn assign(&mut self, text: &str) -> Result<(), String> {
-        let mut number = 0.0;
-        let unset = ["auto", "none", "off"].contains(&text.trim().to_lowercase().as_str());
-        *self = if unset { None } else { Some(number.assign(text).map(|()| number)?) };
+impl<T: Value + Default> Value for Option<T> {
+    fn assign(&mut self, text: &str, measure: Measure) -> Result<(), String> {
+        if ["auto", "none", "off"].contains(&text.trim().to_lowercase().as_str()) {
+            *self = None;
+        } else {
+            let mut value = T::default();
+            value.assign(text, measure)?;
+            *self = Some(value);
+        }
         Ok(())
     }
     fn text(&self) -> String {
-        self.map_or("none".into(), |number| number.text())
+        self.as_ref().map_or("none".into(), Value::text)
     }
     fn numbers(&self) -> &[f64] {
-        self.as_slice()
+        self.as_ref().map_or(&[], Value::numbers)
     }
 }
 
 impl<const N: usize> Value for [f64; N] {
-    fn assign(&mut self, text: &str) -> Result<(), String> {
-        let numbers: Option<Vec<f64>> =
-            text.split([',', 'x', 'X', '×']).map(|part| part.trim().parse().ok()).collect();
-        *self = numbers
-            .and_then(|numbers| numbers.try_into().ok())
-            .ok_or(format!("{N} numbers, parted by x or commas"))?;
+    fn assign(&mut self, text: &str, measure: Measure) -> Result<(), String> {
+        let numbers = measure.parse_list(text).and_then(|numbers| numbers.try_into().ok());
+        *self = numbers.ok_or(format!("{N} numbers, parted by x or commas"))?;
         Ok(())
     }
     fn text(&self) -> String {
@@ -59,12 +62,9 @@ impl<const N: usize> Value for [f64; N] {
 }
 
 impl Value for bool {
-    fn assign(&mut self, text: &str) -> Result<(), String> {
-        text.trim()
-            .to_lowercase()
-            .parse()
-            .map(|truth| *self = truth)
-            .map_err(|_| "true or false".into())
+    fn assign(&mut self, text: &str, _: Measure) -> Result<(), String> {
+        *self = text.trim().to_lowercase().parse().map_err(|_| "true or false")?;
+        Ok(())
     }
     fn text(&self) -> String {
         self.to_string()
@@ -72,7 +72,7 @@ impl Value for bool {
 }
 
 impl Value for String {
-    fn assign(&mut self, text: &str) -> Result<(), String> {
+    fn assign(&mut self, text: &str, _: Measure) -> Result<(), String> {
         *self = text.replace("\r\n", "\n");
         Ok(())
     }
@@ -81,11 +81,21 @@ impl Value for String {
     }
 }
 
+impl Value for PathBuf {
+    fn assign(&mut self, text: &str, _: Measure) -> Result<(), String> {
+        *self = text.into();
+        Ok(())
+    }
+    fn text(&self) -> String {
+        self.display().to_string()
+    }
+}
+
 impl Value for Vec<Sample> {
-    fn assign(&mut self, text: &str) -> Result<(), String> {
+    fn assign(&mut self, text: &str, measure: Measure) -> Result<(), String> {
         let parse = |name| {
             let mut sample = Sample::Auto;
-            sample.assign(name).map(|()| sample)
+            sample.assign(name, measure).map(|()| sample)
         };
         *self = text.split(',').map(parse).collect::<Result<_, _>>()?;
         Ok(())
@@ -105,7 +115,7 @@ macro_rules! choices {
         }
 
         impl Value for $name {
-            fn assign(&mut self, text: &str) -> Result<(), String> {
+            fn assign(&mut self, text: &str, _: Measure) -> Result<(), String> {
                 *self = match text.trim().to_lowercase().as_str() {
                     $($word $(| $alias)* => Self::$variant,)*
                     _ => return Err(format!("one of {}", [$($word),*].join(", "))),
@@ -131,6 +141,8 @@ choices! {
     }
     /// Where a model floats.
     Placement {
+        /// A model is a relief that straddles the plate. A flat subject floats clear of it.
+        Auto = "auto",
         /// Behind the plate.
         Behind = "behind",
         /// Half behind and half in front.
@@ -140,7 +152,7 @@ choices! {
     }
     /// Where points are taken from.
     Sample {
-        /// Creases and outlines, and shading on smooth surfaces.
+        /// Outlines and creases, and a stipple of the shading or the tone.
         Auto = "auto",
         /// Every vertex.
         Vertices = "vertices",
@@ -148,6 +160,20 @@ choices! {
         Edges = "edges",
         /// Evenly over the faces.
         Surface = "surface",
+    }
+    /// What is shown of the shapes of a text or a drawing.
+    Fill {
+        /// Their tone, with their outlines unless they are too thin to have two sides.
+        Filled = "filled" | "fill",
+        /// Their outlines alone.
+        Outlined = "outlined" | "outline",
+    }
+    /// The shape of the blank that is cut.
+    Blank {
+        /// A rectangle.
+        Rectangle = "rectangle",
+        /// A disc.
+        Round = "round" | "circle",
     }
     /// A family of controllers.
     Dialect {

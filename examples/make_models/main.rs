@@ -1,5 +1,7 @@
 //! Generates the models in assets/models. It needs no window.
 
+mod owl;
+
 use std::f32::consts::TAU;
 use std::fmt::Write;
 use std::path::Path;
@@ -8,6 +10,7 @@ use bevy::prelude::*;
 
 fn main() -> Result {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("assets/models");
+    std::fs::write(folder.join("owl.obj"), owl::obj()?)?;
     std::fs::write(folder.join("knot.obj"), knot()?)?;
     std::fs::write(folder.join("gear.stl"), gear())?;
     Ok(std::fs::write(folder.join("globe.obj"), globe()?)?)

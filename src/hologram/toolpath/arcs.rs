@@ -6,12 +6,11 @@
 
 use glam::DVec2;
 
-use crate::hologram::Cut;
-use crate::hologram::curve::{Cubic, Knot};
+use crate::hologram::curve::{Cubic, Cut, Knot};
 use crate::hologram::optics::{BEZIER_SHARE, GLINT_ERROR};
 
 /// How far an arc may lie from the Béziers, in millimetres.
-pub(in crate::hologram) const STRAY: f64 = 0.001;
+pub(super) const STRAY: f64 = 0.001;
 
 /// What is left after the Béziers' share, and a tenth for rounding and for errors between samples.
 const GLINT: f64 = GLINT_ERROR * (0.9 - BEZIER_SHARE);
@@ -30,6 +29,12 @@ pub(in crate::hologram) struct Arc {
 impl Arc {
     pub fn is_clockwise(&self) -> bool {
         (self.start - self.center).perp_dot(self.end - self.center) < 0.0
+    }
+
+    /// The angle that it turns through, in radians, positive anticlockwise.
+    pub fn sweep(&self) -> f64 {
+        let (from, to) = (self.start - self.center, self.end - self.center);
+        from.perp_dot(to).atan2(from.dot(to))
     }
 
     /// The arc from `start` to `end` that has `tangent` at one of them.

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::ModelError;
+use super::error::ModelError;
 
 pub(super) struct Words<'a> {
     all: &'a [u8],
@@ -57,13 +57,20 @@ impl<'a> Words<'a> {
     /// The next word, on any line.
     #[inline]
     pub fn anywhere(&mut self) -> Option<&'a [u8]> {
-        while !self.rest.is_empty() {
-            match self.on_line() {
-                Some(word) => return Some(word),
-                None => self.skip_line(),
-            }
+        self.skip_blank_lines();
+        self.on_line()
+    }
+
+    #[inline]
+    pub fn skip_blank_lines(&mut self) {
+        while !self.line_goes_on() && !self.rest.is_empty() {
+            self.skip_line();
         }
-        None
+    }
+
+    /// Goes to the byte at `offset` from the start.
+    pub fn skip_to(&mut self, offset: usize) {
+        self.rest = &self.all[offset..];
     }
 
     #[inline]
@@ -73,9 +80,13 @@ impl<'a> Words<'a> {
     }
 
     #[inline]
+    pub fn number(&mut self) -> Result<f64, ModelError> {
+        self.value("a number", |text| fast_float2::parse_partial(text).ok())
+    }
+
+    #[inline]
     pub fn position(&mut self) -> Result<DVec3, ModelError> {
-        let mut number = || self.value("a number", |text| fast_float2::parse_partial(text).ok());
-        Ok(DVec3::new(number()?, number()?, number()?))
+        Ok(DVec3::new(self.number()?, self.number()?, self.number()?))
     }
 
     #[cold]
