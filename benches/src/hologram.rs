@@ -6,7 +6,7 @@ use std::sync::Mutex;
 use std::time::Instant;
 
 use bevy::math::{DVec3, Vec3};
-use bevy_overlap::hologram::{Camera, Engraving, Format, Hologram, Model, Sample, Settings, Stage};
+use bevy_overlap::hologram::{Engraving, Format, Hologram, Model, Placement, Sample, Settings, Stage, Viewpoint};
 use parry3d::query::{Ray, RayCast};
 use parry3d::shape::TriMesh;
 use rayon::prelude::*;
@@ -15,12 +15,12 @@ use crate::Options;
 use crate::parry::solid::vector;
 use crate::table::{Table, median, race, ratio, time};
 
-const STAGES: [Stage; 5] =
-    [Stage::Sampling, Stage::Occlusion, Stage::Shifting, Stage::Trimming, Stage::Ordering];
+const STAGES: [Stage; 6] =
+    [Stage::Sampling, Stage::Occlusion, Stage::Shifting, Stage::Trimming, Stage::Ordering, Stage::Measuring];
 
 /// The seconds of each stage, from when each first reports.
 fn stage_times(model: &Model, settings: &Settings) -> Vec<f64> {
-    let starts = Mutex::new([None; 5]);
+    let starts = Mutex::new([None; STAGES.len()]);
     let listener = |stage, _| {
         starts.lock().unwrap()[STAGES.iter().position(|&it| it == stage).unwrap()]
             .get_or_insert_with(Instant::now);
@@ -34,14 +34,20 @@ fn stage_times(model: &Model, settings: &Settings) -> Vec<f64> {
 
 pub fn run(options: &Options) -> Vec<Table> {
     let (model, mut settings) = (Model::load(&options.model[0]).unwrap(), Settings::default());
-    (settings.plate, settings.sample, settings.spacing) = ([300.0; 2], vec![Sample::Surface], 4.0);
+    settings.plate.size = [300.0; 2];
+    // In true proportions, so that the peer's mesh is an affine image of the model.
+    settings.subject.placement = Placement::Behind;
+    settings.subject.sample = vec![Sample::Surface];
     let samples = |hologram: &Hologram| {
         hologram.points().chain(hologram.hidden_points()).collect::<Vec<DVec3>>()
     };
+    let mut spacing = 4.0;
     for _ in 0..4 {
-        settings.spacing *=
-            (samples(&Hologram::build(&model, &settings).unwrap()).len() as f64 / 1e4).sqrt();
+        settings.subject.spacing = Some(spacing);
+        let count = samples(&Hologram::build(&model, &settings).unwrap()).len();
+        spacing *= (count as f64 / 1e4).sqrt();
     }
+    settings.subject.spacing = Some(spacing);
     let hologram = Hologram::build(&model, &settings).unwrap();
 
     let points = samples(&hologram);
@@ -75,10 +81,12 @@ pub fn run(options: &Options) -> Vec<Table> {
     holo.args([
         "--plate",
         "300x300",
+        "--placement",
+        "behind",
         "--sample",
         "surface",
         "--spacing",
-        &settings.spacing.to_string(),
+        &spacing.to_string(),
     ]);
     let mut stages = Vec::new();
     let [rays, whole, _] = race(
@@ -102,13 +110,13 @@ pub fn run(options: &Options) -> Vec<Table> {
     ]);
     let mut alone =
         |name: &str, seconds| table.row([name.into(), time(seconds), String::new(), String::new()]);
-    [0, 2, 3, 4].into_iter().for_each(|index| alone(&STAGES[index].to_string(), stage(index)));
+    [0, 2, 3, 4, 5].into_iter().for_each(|index| alone(&STAGES[index].to_string(), stage(index)));
     for (name, format) in [("G-code", Format::Gcode), ("SVG", Format::Svg), ("DXF", Format::Dxf)] {
         alone(&format!("Writing {name}"), race(5, [&mut || _ = hologram.export(format)])[0]);
     }
     let preview = &mut || {
         let engraving = Engraving::load(&output).unwrap();
-        engraving.picture(&Camera::new(&settings), engraving.bounds(), 800);
+        engraving.picture(&Viewpoint::new(&settings.plate), engraving.frame(), 800);
     };
     alone("Reading the G-code back and drawing it", race(5, [preview])[0]);
     _ = std::fs::remove_file(output);

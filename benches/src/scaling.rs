@@ -32,8 +32,9 @@ pub fn run(options: &Options) -> Vec<Table> {
     // The depth is fixed, so that each groove has as many neighbours on a larger plate.
     let hologram = |(triangles, side): (usize, f64)| {
         let (model, mut settings) = (ring(triangles), Settings::default());
-        (settings.plate, settings.size, settings.depth) =
-            ([side + 50.0; 2], Some(side), Some(20.0));
+        settings.plate.size = [side + 50.0; 2];
+        settings.subject.size = Some(side);
+        settings.subject.depth = Some(10.0);
         let build = || Hologram::build(&model, &settings).unwrap().export(Format::Gcode);
         [race(3, [&mut || _ = build()])[0], usage(build).peak]
     };

@@ -6,7 +6,7 @@ pub fn require() {
     if uses_x11 && std::env::var_os("DISPLAY").is_none_or(|display| display.is_empty()) {
         eprintln!(
             "This example needs a display, and DISPLAY is not set. These need none: `cargo test`, and \
-             `cargo run --release --features cli -- build assets/models/knot.obj -o plate.svg`."
+             `cargo run --release --features cli -- build assets/models/owl.obj -o plate.svg`."
         );
         std::process::exit(1);
     }

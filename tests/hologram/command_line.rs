@@ -210,7 +210,7 @@ fn parts_and_a_resumed_job_hold_the_same_cuts_as_the_whole() {
     };
     build("-o whole.nc");
     build("-o rest.nc --resume-from 100");
-    let count = build("-o part.nc --split 5").matches("part-").count();
+    let count = build("-o part.nc --split 2").matches("part-").count();
     assert!(count > 2 && cuts("rest.nc") == cuts("whole.nc")[99..]);
     assert!((1..=count).flat_map(|part| cuts(&format!("part-{part}.nc"))).eq(cuts("whole.nc")));
 }

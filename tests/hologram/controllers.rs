@@ -216,11 +216,11 @@ fn a_hostile_name_stays_text_in_svg() {
 fn no_svg_attribute_is_too_long_for_inkscape() {
     let settings = with("plate=1500 crossings=true tolerance=0.001 view_range=45");
     let point = |i: u32| DVec3::new(400.0 + f64::from(i % 64), 700.0 + f64::from(i / 64), -300.0);
-    let hologram = Hologram::from_points("deep", (0..4096).map(point), &settings).unwrap();
+    let hologram = Hologram::from_points("deep", (0..8192).map(point), &settings).unwrap();
     let svg = hologram.export(Format::Svg);
     let longest = svg.split('"').map(str::len).max().unwrap();
     assert!(svg.len() > 10_000_000 && longest < 5_000_000, "{longest} of {}", svg.len());
-    assert_eq!(crate::readers::strokes(&hologram, Format::Svg).len(), 4096);
+    assert_eq!(crate::readers::strokes(&hologram, Format::Svg).len(), 8192);
 }
 
 #[test]

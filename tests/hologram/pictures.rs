@@ -166,7 +166,7 @@ fn level_edges_stay_straight_from_every_side() {
             let row = edge.glints(&Viewpoint::new(&edge.plate).turned(azimuth));
             assert!(
                 row.len() > 25 && row.iter().all(|it| (it.y - level).abs() <= 0.1),
-                "{changes} at {azimuth}"
+                "{changes} at {azimuth}: {level} and {row:?}"
             );
             assert!(
                 glints(&hologram, azimuth).iter().all(|it| it.y < level + 0.25),

@@ -29,7 +29,15 @@ fn letters_6_mm_high_keep_every_stroke_and_stay_on_it() {
     let hologram = build(&model, "text_height=6");
     let on_plate =
         |position: &DVec3| hologram.model_to_plate().transform_point3(*position).truncate();
-    let outlines: Vec<DVec2> = model.positions().iter().map(on_plate).collect();
+    let corners: Vec<DVec2> = model.positions().iter().map(on_plate).collect();
+    let along = |&[from, to]: &[u32; 2]| {
+        let [from, to] = [from, to].map(|index| corners[index as usize]);
+        let steps = (from.distance(to) / 0.2).ceil();
+        (0..steps as u32).map(move |step| from.lerp(to, f64::from(step) / steps))
+    };
+    let sides = |&[a, b, c]: &[u32; 3]| [[a, b], [b, c], [c, a]];
+    let edges: Vec<[u32; 2]> = model.triangles().iter().flat_map(sides).collect();
+    let outlines: Vec<DVec2> = edges.iter().flat_map(along).collect();
     let depth = -hologram.report().subjects[0].front;
     for azimuth in [0.01_f64, -15.0, 15.0] {
         let (tan, sec) = (azimuth.to_radians().tan(), 1.0 / azimuth.to_radians().cos());
