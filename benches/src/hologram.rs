@@ -6,7 +6,9 @@ use std::sync::Mutex;
 use std::time::Instant;
 
 use bevy::math::{DVec3, Vec3};
-use bevy_overlap::hologram::{Engraving, Format, Hologram, Model, Placement, Sample, Settings, Stage, Viewpoint};
+use bevy_overlap::hologram::{
+    Engraving, Format, Hologram, Model, Placement, Sample, Settings, Stage, Viewpoint,
+};
 use parry3d::query::{Ray, RayCast};
 use parry3d::shape::TriMesh;
 use rayon::prelude::*;
@@ -15,8 +17,14 @@ use crate::Options;
 use crate::parry::solid::vector;
 use crate::table::{Table, median, race, ratio, time};
 
-const STAGES: [Stage; 6] =
-    [Stage::Sampling, Stage::Occlusion, Stage::Shifting, Stage::Trimming, Stage::Ordering, Stage::Measuring];
+const STAGES: [Stage; 6] = [
+    Stage::Sampling,
+    Stage::Occlusion,
+    Stage::Shifting,
+    Stage::Trimming,
+    Stage::Ordering,
+    Stage::Measuring,
+];
 
 /// The seconds of each stage, from when each first reports.
 fn stage_times(model: &Model, settings: &Settings) -> Vec<f64> {

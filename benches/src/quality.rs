@@ -7,8 +7,10 @@ use crate::table::{Table, race, ratio, time};
 
 /// The farthest, sideways, that any curve glints from where its cut's point should be seen.
 fn glint_error(hologram: &Hologram, curves: impl Iterator<Item = Bezier>) -> String {
-    let (mut cuts, lift) =
-        (hologram.cuts().peekable(), hologram.report().settings.plate.light_altitude.to_radians().sin());
+    let (mut cuts, lift) = (
+        hologram.cuts().peekable(),
+        hologram.report().settings.plate.light_altitude.to_radians().sin(),
+    );
     let mut worst = 0.0_f64;
     for curve in curves {
         let point = cuts.peek().unwrap().point;

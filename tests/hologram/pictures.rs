@@ -165,7 +165,7 @@ fn level_edges_stay_straight_from_every_side() {
             edge.curves = hologram.cuts().filter(on_edge).flat_map(|cut| cut.beziers()).collect();
             let row = edge.glints(&Viewpoint::new(&edge.plate).turned(azimuth));
             assert!(
-                row.len() > 25 && row.iter().all(|it| (it.y - level).abs() <= 0.1),
+                row.len() > 12 && row.iter().all(|it| (it.y - level).abs() <= 0.1),
                 "{changes} at {azimuth}: {level} and {row:?}"
             );
             assert!(

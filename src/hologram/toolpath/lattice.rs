@@ -11,9 +11,9 @@ use crate::hologram::curve::{Cubic, Cut, Knot};
 use crate::hologram::settings::MachineSettings;
 
 /// A chord that glints within this of its place is good enough, so the longest such is taken.
-const GOOD_ENOUGH: f64 = 0.07;
+const GOOD_ENOUGH: f64 = 0.093;
 /// The bounds on a chord's width, in millimetres.
-const SHORTEST: f64 = 0.08;
+const SHORTEST: f64 = 0.072;
 const LONGEST: f64 = 0.8;
 /// A controller is given no more lines a second than this. GRBL's serial line carries about 500 of
 /// ours, and its planner takes about 400.
@@ -21,7 +21,7 @@ const LINES_A_SECOND: f64 = 250.0;
 /// On a fine lattice, only about this many widths are tried for each chord.
 const TRIES_IN_SHORTEST: f64 = 24.0;
 /// What straying from the groove by all that is allowed counts for, as a glint error.
-const DRIFT_COST: f64 = 0.01;
+const DRIFT_COST: f64 = 0.09;
 /// A chord may stray by this share of the tolerance, up to so many millimetres. But it may always
 /// stray by this many steps: the nearest point is within half a step, and the rest leaves a choice.
 const TOLERANCE_SHARE: f64 = 0.7;
