@@ -231,6 +231,10 @@ fn the_tool_follows_a_probed_surface() {
         std::fs::write(path, table).unwrap();
         Hologram::build(&ring_and_block(), &settings).map(|hologram| hologram.export(Format::Gcode))
     };
+    let backward = |line: &str| line.rsplit(',').collect::<Vec<_>>().join(",") + ",ok\n";
+    let reordered =
+        "Z (mm),Y (mm),X (mm),note\n".to_owned() + &String::from_iter(table.lines().map(backward));
+    assert!(follow(&reordered, "").unwrap() == follow(&table, "").unwrap());
     for changes in ["", "steps_per_mm=250 safe_height=0.2"] {
         let program = follow(&table, changes).unwrap();
         let (mut z, mut cutting) = (0.0, 0);

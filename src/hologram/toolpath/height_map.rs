@@ -99,9 +99,11 @@ impl HeightMap {
     }
 }
 
-/// Three numbers to a line. Lines of headings may come first, and `#` starts a comment.
+/// Three numbers to a line. Lines of headings may come first, and may name the columns in any order.
+/// `#` starts a comment.
 fn read_probes(text: &str) -> Result<Vec<DVec3>, String> {
     let mut probes = Vec::new();
+    let mut named_columns = None;
     for (line, number) in text.lines().zip(1..) {
         let line = line.split('#').next().unwrap_or_default().replace('"', "");
         // Where something else parts the columns, a comma is a decimal point.
@@ -111,15 +113,22 @@ fn read_probes(text: &str) -> Result<Vec<DVec3>, String> {
             .split_whitespace()
             .map(|word| word.parse().ok().filter(|number: &f64| number.is_finite()))
             .collect();
+        let named = named_columns.and_then(|columns: [usize; 3]| {
+            let [x, y, z] = columns.map(|column| numbers.get(column).copied().flatten());
+            Some(DVec3::new(x?, y?, z?))
+        });
         match numbers[..] {
+            _ if let Some(probe) = named => probes.push(probe),
             // LinuxCNC's probe log has nine axes.
             [Some(x), Some(y), Some(z), ref rest @ ..]
-                if rest.iter().all(|&it| it == Some(0.0)) =>
+                if named_columns.is_none() && rest.iter().all(|&it| it == Some(0.0)) =>
             {
                 probes.push(DVec3::new(x, y, z));
             }
             [] => {}
-            [None, ..] if probes.is_empty() => {}
+            [None, ..] if probes.is_empty() => {
+                named_columns = find_columns(&line).or(named_columns)
+            }
             _ => {
                 return Err(format!(
                     "must have x, y and z on each line, but line {number} does not"
@@ -128,4 +137,12 @@ fn read_probes(text: &str) -> Result<Vec<DVec3>, String> {
         }
     }
     Ok(probes)
+}
+
+/// Where a heading has x, y and z. A unit in brackets is no column.
+fn find_columns(heading: &str) -> Option<[usize; 3]> {
+    let names: Vec<&str> =
+        heading.split_whitespace().filter(|word| !word.starts_with(['(', '['])).collect();
+    let find = |axis| names.iter().position(|name| name.eq_ignore_ascii_case(axis));
+    Some([find("x")?, find("y")?, find("z")?])
 }
