@@ -1,4 +1,5 @@
-//! A 2D character in a level of tiles. Run with A and D or the arrows, and jump with Space.
+//! A 2D character in a level of tiles. Run with A and D or the arrows, jump with Space, and
+//! drop through a ledge with S.
 
 #[path = "common/display.rs"]
 mod display;
@@ -11,22 +12,13 @@ const LEVEL: [&str; 9] = [
     "#              o o     #",
     "#             #####    #",
     "#        o             #",
-    "#       ###         o  #",
-    "#   o              ### #",
-    "#  ###      /###       #",
+    "#       ---         o  #",
+    "#   o              --- #",
+    "#  ---      /###       #",
     "#   o  P   /####  o    #",
     "########################",
 ];
 const TILE: f32 = 48.0;
-
-const TILES: u32 = 0b001;
-const PLAYER: u32 = 0b010;
-const COINS: u32 = 0b100;
-
-#[derive(Component, Default)]
-struct Player {
-    velocity: Vec2,
-}
 
 fn main() {
     display::require();
@@ -37,39 +29,33 @@ fn main() {
         .run();
 }
 
-fn spawn_level(mut commands: Commands) {
-    commands.spawn((Camera2d, Transform::from_xyz(11.5 * TILE, -4.0 * TILE, 0.0)));
-    // Tiles collide with no layer, so they never pair with each other. Queries still see them.
-    let (tile, half) = (CollisionLayers::new(TILES, 0), TILE / 2.0);
-    let ramp = Triangle2d::new(vec2(-half, -half), vec2(half, -half), vec2(half, half));
-    for (row, line) in LEVEL.iter().enumerate() {
-        for (column, symbol) in line.chars().enumerate() {
-            let at = Transform::from_xyz(column as f32 * TILE, row as f32 * -TILE, 0.0);
-            match symbol {
-                '#' => _ = commands.spawn((at, tile, Collider2d::aabb(Vec2::splat(half)))),
-                '/' => _ = commands.spawn((at, tile, Collider2d::from(ramp))),
-                'o' => {
-                    _ = commands
-                        .spawn((
-                            at,
-                            CollisionLayers::new(COINS, PLAYER),
-                            Collider2d::hypersphere(9.0),
-                        ))
-                        .observe(collect)
-                }
-                'P' => {
-                    let body = Collider2d::from(Capsule2d::new(13.0, 20.0));
-                    commands.spawn((
-                        at,
-                        CollisionLayers::new(PLAYER, COINS),
-                        body,
-                        Player::default(),
-                    ));
-                }
-                _ => {}
-            }
-        }
+fn cells(symbol: char) -> impl Iterator<Item = IVec2> {
+    LEVEL.iter().rev().zip(0..).flat_map(move |(line, y)| {
+        line.chars().zip(0..).filter(move |it| it.0 == symbol).map(move |(_, x)| ivec2(x, y))
+    })
+}
+
+fn spawn_level(mut commands: Commands) -> Result {
+    commands.spawn((Camera2d, Transform::from_xyz(12.0 * TILE, 4.5 * TILE, 0.0)));
+    let at = |cell: IVec2| Transform::from_translation(((cell.as_vec2() + 0.5) * TILE).extend(0.0));
+    let map = |symbol| Collider2d::voxels(Vec2::splat(TILE), cells(symbol));
+    let level = commands.spawn((CollisionOwner, map('#')?, children![(map('-')?, OneWay)])).id();
+    let half = TILE / 2.0;
+    for cell in cells('/') {
+        let slope = Collider2d::triangle(vec2(-half, -half), vec2(half, -half), vec2(half, half));
+        commands.spawn((slope, at(cell), ChildOf(level)));
     }
+    for cell in cells('o') {
+        commands.spawn((Collider2d::circle(9.0), Sensor, at(cell))).observe(collect);
+    }
+    for cell in cells('P') {
+        commands.spawn((
+            Collider2d::capsule_y(13.0, 20.0),
+            Character2d::new(Vec2::NEG_Y * 1800.0),
+            at(cell),
+        ));
+    }
+    Ok(())
 }
 
 fn collect(coin: On<CollisionStart>, mut commands: Commands) {
@@ -77,23 +63,15 @@ fn collect(coin: On<CollisionStart>, mut commands: Commands) {
     commands.entity(coin.entity).despawn();
 }
 
-fn run_and_jump(
-    (time, keys): (Res<Time>, Res<ButtonInput<KeyCode>>),
-    spatial: SpatialQuery2d,
-    player: Single<(&mut Player, &mut Transform, &Collider2d)>,
-) {
-    let (mut player, mut transform, collider) = player.into_inner();
+fn run_and_jump(keys: Res<ButtonInput<KeyCode>>, mut player: Single<&mut Character2d>) {
     let held = |either: [KeyCode; 2]| f32::from(keys.any_pressed(either));
-    player.velocity.x = 280.0
-        * (held([KeyCode::KeyD, KeyCode::ArrowRight]) - held([KeyCode::KeyA, KeyCode::ArrowLeft]));
-    player.velocity.y -= 1800.0 * time.delta_secs();
-
-    let solid = SpatialQueryFilter::from_mask(TILES);
-    let slide =
-        spatial.move_and_slide(collider, *transform, player.velocity, time.delta_secs(), &solid);
-    transform.translation = slide.position.extend(0.0);
-    player.velocity = slide.velocity;
-    if player.velocity.y < 400.0 && slide.touches.iter().any(|touch| touch.normal.y > 0.6) {
-        player.velocity.y = if keys.pressed(KeyCode::Space) { 740.0 } else { 0.0 };
+    let steering =
+        held([KeyCode::KeyD, KeyCode::ArrowRight]) - held([KeyCode::KeyA, KeyCode::ArrowLeft]);
+    player.velocity.x = 280.0 * steering;
+    if player.is_grounded() && keys.pressed(KeyCode::Space) {
+        player.velocity.y = 780.0;
+    }
+    if keys.any_just_pressed([KeyCode::KeyS, KeyCode::ArrowDown]) {
+        player.drop_through();
     }
 }

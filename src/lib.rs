@@ -1,8 +1,8 @@
 //! Collision detection for Bevy, in 2D, 3D and beyond, with no physics engine.
 //!
 //! Add the [`OverlapPlugin`] and give entities a [`Collider2d`] or a [`Collider3d`]. Then hear
-//! [`CollisionStart`] and [`CollisionEnd`], read [`Collisions`], ask a [`SpatialQuery`], and move
-//! characters with [`SpatialQuery::move_and_slide`].
+//! [`CollisionStart`] and [`CollisionEnd`], read [`Collisions`], ask a [`SpatialQuery`], and let a
+//! [`Character2d`] or a [`Character3d`] walk among them.
 //!
 //! ```
 //! use bevy::prelude::*;
@@ -16,12 +16,14 @@
 //! assert_eq!(app.world().resource::<Messages<CollisionStart>>().len(), 1);
 //! ```
 //!
-//! The [`geometry`] module does the same sums with no ECS.
+//! The same work needs no ECS: [`geometry`] has shapes, [`world`] many of them, and [`motion`]
+//! moves one among the rest.
 //!
 //! | Feature | Adds |
 //! |---|---|
 //! | `gizmos` | `OverlapGizmosPlugin`, which draws colliders and contacts |
-//! | `mesh` | Colliders and holograms from a Bevy `Mesh` |
+//! | `image` | 2D colliders from the alpha of a Bevy `Image` |
+//! | `mesh` | Colliders from a Bevy `Mesh` or a whole scene, and holograms from a `Mesh` |
 //! | `picking` | `OverlapPickingPlugin`, a backend for `bevy_picking` |
 //! | `serde` | Saving and loading colliders and layers |
 //! | `hologram` | The `hologram` module: from a model to a specular hologram's toolpaths |
@@ -30,11 +32,13 @@
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
-mod broad;
 mod ecs;
 pub mod geometry;
 #[cfg(feature = "hologram")]
 pub mod hologram;
+pub mod motion;
+mod threads;
+pub mod world;
 
 pub use ecs::*;
 
@@ -42,7 +46,7 @@ pub use ecs::*;
 pub mod prelude {
     pub use crate::ecs::*;
     pub use crate::geometry::{
-        Aabb, Contact, ParametricCurve, Pose, Shape, ShapeError, ToShape, Unit, VecN,
+        Aabb, Contact, ParametricCurve, Pose, Shape, ShapeError, ToShape, Trajectory, Unit, VecN,
     };
 }
 
@@ -50,4 +54,6 @@ pub mod prelude {
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/colliders.md")]
+#[doc = include_str!("../docs/levels.md")]
+#[doc = include_str!("../docs/characters.md")]
 struct Manual;

@@ -1,8 +1,12 @@
 //! Times bevy_overlap beside Avian, bevy_rapier and Parry, checks that they agree, and prints ratios.
 
 mod apps;
+mod characters;
 mod frames;
 mod hologram;
+#[cfg(feature = "jolt")]
+mod jolt;
+mod levels;
 mod memory;
 mod models;
 mod odds;
@@ -21,7 +25,7 @@ use table::Table;
 
 #[derive(Parser)]
 pub struct Options {
-    /// Run only these: frames, hard, pairs, world, slide, memory, hologram, quality, scaling, odds, crossover
+    /// Run only these: frames, hard, pairs, world, levels, slide, characters, memory, hologram, quality, scaling, odds, crossover
     sections: Vec<String>,
     /// Other seeds give other scenes, with other sizes and mixes of shapes
     #[arg(long, default_value_t = 0)]
@@ -42,12 +46,14 @@ pub struct Options {
 
 fn main() -> std::io::Result<()> {
     let options = Options::parse();
-    let sections: [(&str, fn(&Options) -> Vec<Table>); 11] = [
+    let sections: [(&str, fn(&Options) -> Vec<Table>); 13] = [
         ("frames", frames::ordinary),
         ("hard", frames::hard),
         ("pairs", queries::pairs),
         ("world", queries::world),
+        ("levels", levels::run),
         ("slide", slide::run),
+        ("characters", characters::run),
         ("memory", memory::run),
         ("hologram", hologram::run),
         ("quality", quality::run),

@@ -5,7 +5,7 @@ use std::hint::black_box;
 use std::sync::Arc;
 
 use bevy::prelude::*;
-use bevy_overlap::geometry::{ConvexOutline, Vector};
+use bevy_overlap::geometry::{ConvexOutline, Support, Vector};
 use bevy_overlap::hologram::Model;
 use bevy_overlap::prelude::*;
 use fastrand::Rng;
@@ -139,7 +139,7 @@ pub fn crossover(options: &Options) -> Vec<Table> {
         &mut Rng::with_seed(options.seed),
     );
     let turns: Vec<Vec2> = (0..10_000).map(|_| random_direction(rng, 2).truncate()).collect();
-    for count in [8, 32, 64, 128, 192, 256, 1024] {
+    for count in [8, 32, 64, 128, 192] {
         let outline =
             ConvexOutline::new((0..count).map(|i| Vec2::from_angle(i as f32 * TAU / count as f32)))
                 .unwrap();
@@ -147,12 +147,13 @@ pub fn crossover(options: &Options) -> Vec<Table> {
         let chain = |support: &dyn Fn(Vec2) -> Vec2| {
             _ = black_box(turns.iter().fold(Vec2::X, |last, turn| support(turn.rotate(last))))
         };
-        let scanned = outline.clone().with_scan(true);
+        // The library scans up to 192 vertices, and the table shows where the two would cross.
         let times = race(
             9,
-            [&mut || chain(&|way| scanned.farthest(way)), &mut || {
-                chain(&|way| outline.vertices()[outline.search(way, drop)])
-            }],
+            [
+                &mut || chain(&|way| outline.support(Dir2::new_unchecked(way.normalize()).into())),
+                &mut || chain(&|way| outline.vertices()[outline.search(way.normalize(), drop)]),
+            ],
         );
         let [scan, dichotomy] = times.map(|seconds| time(seconds / 1e4));
         table.row([count.to_string(), scan, dichotomy]);

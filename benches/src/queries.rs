@@ -24,7 +24,7 @@ const CASES: usize = 8_192;
 const QUERIES: [&str; 5] = ["Overlap", "Contact", "Distance", "Shape cast", "Ray cast"];
 
 /// Seconds for each case, ours and theirs, once their answers are seen to agree.
-fn compare<C>(cases: &[C], ours: impl Fn(&C) -> f32, theirs: impl Fn(&C) -> f32) -> [f64; 2] {
+pub fn compare<C>(cases: &[C], ours: impl Fn(&C) -> f32, theirs: impl Fn(&C) -> f32) -> [f64; 2] {
     let differing = cases.iter().filter(|case| (ours(case) - theirs(case)).abs() > 0.01).count();
     assert!(differing * 50 <= cases.len(), "{differing} of {} answers differ", cases.len());
     let (mut run_ours, mut run_theirs) = (

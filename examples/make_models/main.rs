@@ -1,5 +1,6 @@
-//! Generates the models in assets/models. It needs no window.
+//! Generates the models and the level in assets/. It needs no window.
 
+mod level;
 mod owl;
 
 use std::f32::consts::TAU;
@@ -11,6 +12,7 @@ use bevy::prelude::*;
 fn main() -> Result {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("assets/models");
     std::fs::write(folder.join("owl.obj"), owl::obj()?)?;
+    std::fs::write(folder.join("../level.glb"), level::glb()?)?;
     std::fs::write(folder.join("knot.obj"), knot()?)?;
     std::fs::write(folder.join("gear.stl"), gear())?;
     Ok(std::fs::write(folder.join("globe.obj"), globe()?)?)

@@ -1,43 +1,38 @@
 //! The plugin: components in, events and queries out.
 //!
-//! Each frame, [`sync`] copies what changed into a dimension's [`space`], which finds the pairs,
-//! and [`events`] reports the differences. [`collisions`] and [`spatial_query`] read the result.
+//! Users add [`components`], or have `scenes` make them. Each frame, [`sync`] copies what changed in them into one
+//! [`CollisionWorld`](crate::world::CollisionWorld) for each dimension. That finds the pairs, and
+//! [`report`] tells the app. [`query`] puts questions to the same world, [`characters`] walk through it,
+//! [`display`] draws and picks
+//! it, and [`plugin`] puts it all in order.
 
-mod body;
-mod collider;
-mod collisions;
-mod diagnostics;
-mod dimension;
-mod events;
-mod flight;
-#[cfg(feature = "gizmos")]
-mod gizmos;
-mod layers;
-#[cfg(feature = "mesh")]
-mod mesh;
-mod moves;
-mod narrow;
-#[cfg(feature = "picking")]
-mod picking;
+mod characters;
+mod components;
+mod display;
 mod plugin;
-mod registry;
-mod slide;
-mod space;
-mod spatial_query;
+mod query;
+mod report;
+#[cfg(feature = "mesh")]
+mod scenes;
+mod stages;
 mod sync;
 
-pub use collider::{Collider, Collider2d, Collider3d, Collider4d, Swept};
-pub use collisions::{Collisions, Collisions2d, Collisions3d, Collisions4d};
-pub use diagnostics::OverlapDiagnosticsPlugin;
-pub use dimension::{Dimension, HyperPosition};
-pub use events::{CollisionEnd, CollisionStart, InvalidCollider};
-#[cfg(feature = "gizmos")]
-pub use gizmos::{OverlapGizmos, OverlapGizmosPlugin};
-pub use layers::{CollisionLayers, SpatialQueryFilter};
-#[cfg(feature = "picking")]
-pub use picking::OverlapPickingPlugin;
-pub use plugin::{OverlapPlugin, OverlapSystems, sync_colliders};
-pub use slide::{Slide, Touch};
-pub use spatial_query::{
-    Nearest, SpatialHit, SpatialQuery, SpatialQuery2d, SpatialQuery3d, SpatialQuery4d,
+pub use characters::{
+    CharacterCrushed, CharacterHit, CharacterLanded, CharacterLeftGround, CharacterSystems,
 };
+pub use components::*;
+#[cfg(any(feature = "gizmos", feature = "picking"))]
+pub use display::*;
+pub use plugin::OverlapPlugin;
+pub use query::*;
+pub use report::{
+    AddPairFilter, CollidingEntities, CollisionEnd, CollisionStart, Collisions, Collisions2d,
+    Collisions3d, Collisions4d, InvalidCollider, OverlapDiagnosticsPlugin,
+};
+#[cfg(feature = "mesh")]
+pub use scenes::{ColliderConstructor, ColliderConstructorHierarchy, ColliderRule, CollidersReady};
+pub use stages::{OverlapSystems, sync_colliders};
+
+pub use crate::collision_layers;
+pub use crate::motion::MoveAndSlideConfig;
+pub use crate::world::CollisionLayers;

@@ -60,6 +60,12 @@ impl<V: Vector> Aabb<V> {
         Self { min: self.min - V::splat(margin), max: self.max + V::splat(margin) }
     }
 
+    /// The distance from the origin to the farthest corner.
+    #[inline]
+    pub(crate) fn reach(&self) -> f32 {
+        self.max.zip_with(-self.min, greater).length()
+    }
+
     /// The same box, moved.
     #[inline]
     pub fn shifted(&self, offset: V) -> Self {

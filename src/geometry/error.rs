@@ -1,7 +1,7 @@
 //! Why a shape could not be made.
 
 use super::Vector;
-use super::tolerance::{FINEST, MAX_COORDINATE, MAX_SAMPLES};
+use super::tolerance::{FINEST, MAX_COORDINATE, MAX_CROSSINGS, MAX_SAMPLES};
 
 /// Why a shape could not be made.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -36,14 +36,12 @@ pub enum ShapeError {
         /// How many vertices there are.
         vertices: usize,
     },
-    /// An outline crossed or touched itself, so it has no clear inside.
-    #[error("the outline crosses or touches itself near ({x}, {y})")]
-    SelfIntersecting {
-        /// About where, along x.
-        x: f32,
-        /// About where, along y.
-        y: f32,
-    },
+    /// An outline crossed itself too often.
+    #[error("the outline crosses itself more than {MAX_CROSSINGS} times; are its points in order?")]
+    TooTangled,
+    /// An outline wound round nothing, or its holes left nothing.
+    #[error("the outline encloses no area")]
+    NoArea,
     /// A curve did not return to its start.
     #[error("the curve is not closed: S(0) and S(1) are {0} apart, but its period must be 1")]
     NotClosed(f32),
@@ -60,7 +58,7 @@ pub enum ShapeError {
     /// A tolerance was out of range.
     #[error("the tolerance is {0}, but must be from {FINEST:e} to 1")]
     BadTolerance(f32),
-    /// A curve, surface or regular polygon needed too many points.
+    /// A curve, surface, picture or regular polygon needed too many points.
     #[error(
         "the shape needs more than {MAX_SAMPLES} points; if it is parametric, raise its tolerance"
     )]
@@ -71,6 +69,41 @@ pub enum ShapeError {
     /// A half-space was given where a bounded shape is needed.
     #[error("a half-space cannot be part of a compound or an extrusion")]
     Unbounded,
+    /// A length that things are divided by was too small, too large or not a number.
+    #[error("the {name} is {value}, but must be from {:e} to {MAX_COORDINATE:e}", MAX_COORDINATE.recip())]
+    BadExtent {
+        /// Which length.
+        name: &'static str,
+        /// What it was.
+        value: f32,
+    },
+    /// A heightfield's rows were not all as long as the first.
+    #[error("row {row} has {found} heights, but the first has {needed}")]
+    RaggedHeights {
+        /// Which row.
+        row: usize,
+        /// How long it is.
+        found: usize,
+        /// How long the first is.
+        needed: usize,
+    },
+    /// A heightfield had more triangles than a `u32` can count.
+    #[error("a heightfield can have at most {} heights", i32::MAX)]
+    TooManyHeights,
+    /// A hole was outside its heightfield.
+    #[error("the heightfield has no cell ({x}, {z}) to make a hole of")]
+    BadHole {
+        /// The cell along x.
+        x: u32,
+        /// The cell along z.
+        z: u32,
+    },
+    /// Voxels were asked for above three dimensions.
+    #[error("voxels have two or three dimensions")]
+    TooManyDimensions,
+    /// A Bevy image's pixels could not be read.
+    #[error("the image cannot be read: {0}")]
+    BadImage(String),
     /// A Bevy mesh had no triangles or positions that could be read.
     #[error("the mesh cannot be read: {0}")]
     BadMesh(String),
@@ -81,6 +114,14 @@ pub(super) fn check_length(name: &'static str, value: f32) -> Result<f32, ShapeE
         Ok(value)
     } else {
         Err(ShapeError::BadLength { name, value })
+    }
+}
+
+pub(super) fn check_extent(name: &'static str, value: f32) -> Result<f32, ShapeError> {
+    if (MAX_COORDINATE.recip()..=MAX_COORDINATE).contains(&value) {
+        Ok(value)
+    } else {
+        Err(ShapeError::BadExtent { name, value })
     }
 }
 

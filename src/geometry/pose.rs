@@ -3,10 +3,10 @@
 use bevy::math::{Isometry2d, Isometry3d};
 use glam::{Affine2, Affine3A, Vec2, Vec3};
 
-use super::Vector;
 use super::precise::Precise;
 use super::tolerance::{COLLAPSED, MAX_COORDINATE, TOUCH, UNIFORM};
 use super::vector::greater;
+use super::{Aabb, Vector};
 
 /// Translation, rotation, scale, mirroring and shear, all honoured exactly.
 ///
@@ -34,7 +34,8 @@ impl<V: Vector> Pose<V> {
     pub fn new(axes: V::Array<V>, translation: V) -> Self {
         let squares = V::from_fn(|i| axes[i].dot(axes[i]));
         let longest = (1..V::DIM).fold(squares[0], |longest, i| greater(longest, squares[i]));
-        let (allowed, mut uniform) = (2.0 * UNIFORM * longest, true);
+        let allowed = 2.0 * UNIFORM * longest;
+        let mut uniform = true;
         for i in 0..V::DIM {
             uniform &= longest - squares[i] <= allowed;
             for j in 0..i {
@@ -91,6 +92,30 @@ impl<V: Vector> Pose<V> {
         (1..V::DIM).fold(self.axes[0] * vector[0], |sum, i| sum + self.axes[i] * vector[i])
     }
 
+    /// Takes a face's normal from the shape's own space to the world, at any length.
+    #[inline]
+    pub(crate) fn transform_normal(&self, normal: V) -> V {
+        if self.is_uniform() {
+            self.transform_vector(normal)
+        } else {
+            self.inverse_axes().local_axis(normal)
+        }
+    }
+
+    /// Takes a point from the world to the shape's own space.
+    #[inline]
+    pub(crate) fn local_point(&self, point: V) -> V {
+        self.inverse_axes().transform_vector(point - self.translation)
+    }
+
+    /// The box in the world round a box in the shape's own space.
+    #[inline]
+    pub(crate) fn transform_box(&self, local: &Aabb<V>) -> Aabb<V> {
+        let half = local.size() * 0.5;
+        let spread = |i: usize| (0..V::DIM).map(|j| self.axes[j][i].abs() * half[j]).sum();
+        Aabb::around(self.transform_point(local.center()), V::from_fn(spread))
+    }
+
     /// The axis, in the shape's own space, on which points project as they do on a world axis.
     /// This is the transpose, not the inverse, and is why scale and shear need no special case.
     #[inline(always)]
@@ -115,7 +140,11 @@ impl<V: Vector> Pose<V> {
     }
 
     /// The world pose of something at `inner` within this pose.
+    #[inline]
     pub(crate) fn then(&self, inner: &Self) -> Self {
+        if (0..V::DIM).all(|i| inner.axes[i] == V::axis(i)) && inner.is_valid() {
+            return self.shifted(self.transform_vector(inner.translation));
+        }
         let axes = V::array(|i| self.transform_vector(inner.axes[i]));
         Self::new(axes, self.transform_point(inner.translation))
     }
@@ -167,7 +196,8 @@ fn beyond_other_axes<V: Vector>(axes: &V::Array<V>, index: usize) -> Precise<V> 
 fn spans_space<V: Vector>(axes: &V::Array<V>) -> bool {
     let mut rests = V::array(|i| Precise::new(axes[i]));
     (0..V::DIM).all(|i| {
-        let (rest, square) = (rests[i], rests[i].length_squared());
+        let rest = rests[i];
+        let square = rests[i].length_squared();
         for later in &mut rests.as_mut()[i + 1..] {
             *later = *later - rest * (later.dot(rest) / square);
         }

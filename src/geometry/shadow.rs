@@ -33,6 +33,12 @@ impl Shadow {
         Self { min: self.min + amount, max: self.max + amount }
     }
 
+    /// How long it is.
+    #[inline]
+    pub fn length(self) -> f32 {
+        self.max - self.min
+    }
+
     /// The smallest interval that holds both.
     #[inline]
     pub fn union(self, other: Self) -> Self {

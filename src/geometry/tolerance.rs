@@ -4,6 +4,19 @@
 /// smaller one's size. It is four `f32` roundings, so an exact touch survives being rotated.
 pub const TOUCH: f32 = 4.0 * f32::EPSILON;
 
+/// A box is grown by this share of its shape's size, so that it overlaps whatever counts as
+/// touching the shape.
+pub(crate) const BOX_PADDING: f32 = 4.0 * TOUCH;
+
+/// Two faces are flush, and make one surface, within this share of their coordinates.
+pub const FLUSH: f32 = 4.0 * TOUCH;
+
+/// Two normals are the same within this many radians.
+pub(crate) const SAME_NORMAL: f32 = 1e-4;
+
+/// Motion goes along a surface, and not into it, within this many radians.
+pub const GRAZING: f32 = 1e-4;
+
 /// Shapes this near touch whatever their size, since the square of a smaller gap is no `f32`.
 pub const LEAST_GAP: f32 = 1e-18;
 
@@ -32,6 +45,9 @@ pub const SURFACE: f32 = 1e-3;
 
 /// The finest tolerance for a curve or surface. Below it, samples would chase `f32` rounding.
 pub const FINEST: f32 = 1e-6;
+
+/// The most times that a polygon's outlines may cross.
+pub const MAX_CROSSINGS: usize = 100_000;
 
 /// The most samples of a curve or surface, and the most sides of a regular polygon.
 pub const MAX_SAMPLES: usize = 1 << 20;

@@ -3,15 +3,21 @@
 use std::fmt::Debug;
 use std::ops::{Add, Index, IndexMut, Mul, Neg, Sub};
 
-use glam::{Vec2, Vec3, Vec4};
+use glam::{IVec2, IVec3, IVec4, Vec2, Vec3, Vec4};
+
+mod sealed {
+    pub trait Sealed {}
+}
 
 /// Plain data, which a [`Vector::Array`] can hold.
 pub trait Element: Copy + Debug + Send + Sync + 'static {}
 impl<T: Copy + Debug + Send + Sync + 'static> Element for T {}
 
-/// A point or direction: [`Vec2`], [`Vec3`], [`Vec4`] or [`VecN`].
+/// A point or direction: [`Vec2`], [`Vec3`], [`Vec4`] or [`VecN`]. It cannot be implemented
+/// for other types.
 pub trait Vector:
-    Element
+    sealed::Sealed
+    + Element
     + PartialEq
     + Add<Output = Self>
     + Sub<Output = Self>
@@ -25,6 +31,12 @@ pub trait Vector:
     const ZERO: Self;
     /// One `T` for each coordinate.
     type Array<T: Element>: Element + AsRef<[T]> + AsMut<[T]> + IndexMut<usize, Output = T>;
+
+    /// A cell of a grid: `IVec2`, `IVec3`, `IVec4` or an array.
+    type Cell: Element + Eq + Index<usize, Output = i32>;
+
+    /// Builds a cell from each coordinate's index.
+    fn cell(coordinate: impl FnMut(usize) -> i32) -> Self::Cell;
 
     /// Builds an array from each coordinate's index.
     fn array<T: Element>(element: impl FnMut(usize) -> T) -> Self::Array<T>;
@@ -95,11 +107,19 @@ pub(crate) fn greater(a: f32, b: f32) -> f32 {
 }
 
 macro_rules! glam_vector {
-    ($($vector:ty: $dim:literal),*) => {$(
+    ($($vector:ty, $cell:ty: $dim:literal),*) => {$(
+        impl sealed::Sealed for $vector {}
+
         impl Vector for $vector {
             const DIM: usize = $dim;
             const ZERO: Self = Self::ZERO;
             type Array<T: Element> = [T; $dim];
+            type Cell = $cell;
+
+            #[inline(always)]
+            fn cell(coordinate: impl FnMut(usize) -> i32) -> $cell {
+                <$cell>::from_array(unrolled(coordinate))
+            }
 
             #[inline(always)]
             fn array<T: Element>(element: impl FnMut(usize) -> T) -> [T; $dim] {
@@ -113,7 +133,7 @@ macro_rules! glam_vector {
         }
     )*};
 }
-glam_vector!(Vec2: 2, Vec3: 3, Vec4: 4);
+glam_vector!(Vec2, IVec2: 2, Vec3, IVec3: 3, Vec4, IVec4: 4);
 
 /// `std::array::from_fn`, but certain to be inlined into code compiled for wider vector units.
 #[inline(always)]
@@ -129,6 +149,8 @@ fn unrolled<T: Copy, const N: usize>(mut element: impl FnMut(usize) -> T) -> [T;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct VecN<const N: usize>(pub [f32; N]);
 
+impl<const N: usize> sealed::Sealed for VecN<N> {}
+
 impl<const N: usize> Vector for VecN<N> {
     const DIM: usize = {
         assert!(N >= 2, "a VecN needs at least two coordinates");
@@ -136,6 +158,12 @@ impl<const N: usize> Vector for VecN<N> {
     };
     const ZERO: Self = Self([0.0; N]);
     type Array<T: Element> = [T; N];
+    type Cell = [i32; N];
+
+    #[inline(always)]
+    fn cell(coordinate: impl FnMut(usize) -> i32) -> [i32; N] {
+        unrolled(coordinate)
+    }
 
     #[inline(always)]
     fn array<T: Element>(element: impl FnMut(usize) -> T) -> [T; N] {

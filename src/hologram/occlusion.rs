@@ -85,7 +85,9 @@ impl Wedge {
         let sheared = |corner: Vec3| {
             corner - self.origin - self.lean.extend(0.0) * (corner.z - self.origin.z)
         };
-        let (a, b, c) = (sheared(corners[0]), sheared(corners[1]), sheared(corners[2]));
+        let a = sheared(corners[0]);
+        let b = sheared(corners[1]);
+        let c = sheared(corners[2]);
         let (lone, others) = match (a.y > 0.0, b.y > 0.0, c.y > 0.0) {
             (true, true, true) | (false, false, false) => return None,
             (a_above, b_above, _) if a_above == b_above => (c, [a, b]),
@@ -112,7 +114,8 @@ impl Probe<Vec3> for Wedge {
     #[inline(always)]
     fn least_costs<S: Simd>(&self, simd: S, node: &Node<Vec3>) -> f32x8<S> {
         let [back, front] = node.sides(simd, 2);
-        let (back, front) = ((back - self.origin.z).max(0.0), front - self.origin.z);
+        let back = (back - self.origin.z).max(0.0);
+        let front = front - self.origin.z;
         let mut inside = front.simd_gt(self.nearest);
         for (axis, views) in [self.open.get(), [0.0; 2]].into_iter().enumerate() {
             let [min, max] = node.sides(simd, axis);

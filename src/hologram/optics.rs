@@ -101,8 +101,8 @@ impl Groove<'_> {
     #[inline]
     pub fn knot(&self, x: f64, y: f64) -> Knot {
         let Optics { to_light, center, lamp_distance, eye_distance, .. } = *self.optics;
-        let (to_center, to_eye) =
-            (center - DVec3::new(x, y, 0.0), DVec3::new(self.view_at(x), 0.0, 1.0));
+        let to_center = center - DVec3::new(x, y, 0.0);
+        let to_eye = DVec3::new(self.view_at(x), 0.0, 1.0);
         let light = lamp_distance
             .map_or(to_light, |distance| (to_center + to_light * distance).normalize());
         let half_way = light
@@ -113,7 +113,8 @@ impl Groove<'_> {
     /// The widest Bézier that keeps both errors in bounds. A cubic of width h through a hyperbola
     /// of depth d is off by h⁴ / (128 d³ sin α), and glints 0.024 h³ / d² from its place.
     pub fn step(&self) -> f64 {
-        let (depth, optics) = (self.rate.abs(), self.optics);
+        let depth = self.rate.abs();
+        let optics = self.optics;
         let for_glint = (GLINT_ERROR * BEZIER_SHARE * depth * depth / 0.024).cbrt();
         let for_distance =
             (optics.tolerance / 4.0 * 128.0 * depth.powi(3) * optics.to_light.y).sqrt().sqrt();
@@ -158,6 +159,8 @@ pub(super) fn tip_view_range(plate: &PlateSettings, tip_angle: f64) -> f64 {
     let (sin, cos) = plate.light_altitude.to_radians().sin_cos();
     let steepest = (90.0 - tip_angle / 2.0).to_radians().tan().powi(2);
     // A quadratic in cos φ.
-    let (a, b, c) = (1.0 + steepest, steepest * cos, steepest * cos * cos - sin * sin - 1.0);
+    let a = 1.0 + steepest;
+    let b = steepest * cos;
+    let c = steepest * cos * cos - sin * sin - 1.0;
     (((b * b - a * c).sqrt() - b) / a).clamp(0.0, 1.0).acos().to_degrees()
 }

@@ -48,14 +48,16 @@ fn tour(mut uncut: Vec<(u32, [Vec2; 2])>, one_way: bool) -> Vec<Visit> {
     };
     let (mut xs, mut ys): (Vec<f32>, Vec<f32>) =
         uncut.iter().flat_map(entries).map(<(f32, f32)>::from).unzip();
-    let (mut route, mut tool) = (Vec::with_capacity(uncut.len()), uncut[0].1[0]);
+    let mut route = Vec::with_capacity(uncut.len());
+    let mut tool = uncut[0].1[0];
     while !uncut.is_empty() {
         let mut nearest = u32::MAX;
         for (number, (x, y)) in xs.iter().zip(&ys).enumerate() {
             let square = (x - tool.x) * (x - tool.x) + (y - tool.y) * (y - tool.y);
             nearest = nearest.min(square.to_bits() & !NUMBER | number as u32);
         }
-        let (index, reversed) = ((nearest & NUMBER) as usize / 2, nearest % 2 == 1);
+        let index = (nearest & NUMBER) as usize / 2;
+        let reversed = nearest % 2 == 1;
         let (cut, ends) = uncut.swap_remove(index);
         for list in [&mut xs, &mut ys] {
             list.swap_remove(2 * index + 1);

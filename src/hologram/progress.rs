@@ -5,7 +5,7 @@ use std::ops::{ControlFlow, Range};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::error::HologramError;
-use crate::broad::threads;
+use crate::threads;
 
 /// A stage of a build, in the order that they run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -7,7 +7,8 @@ use smallvec::SmallVec;
 pub(super) fn clip(corners: [Vec3; 3], axis: usize, [low, high]: [f32; 2]) -> SmallVec<[Vec3; 6]> {
     let mut polygon = SmallVec::new();
     for side in 0..3 {
-        let (from, to) = (corners[side], corners[(side + 1) % 3]);
+        let from = corners[side];
+        let to = corners[(side + 1) % 3];
         if (low..=high).contains(&from[axis]) {
             polygon.push(from);
         }

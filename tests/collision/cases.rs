@@ -48,10 +48,10 @@ impl<V: Vector> Frame<V> {
     /// From each order, with the normal from `a` toward `b`.
     fn contacts(&self, a: At<V>, b: At<V>) -> [Contact<V>; 2] {
         self.with(a, b, |a, b| [(a.contact(b).unwrap(), 1.0), (b.contact(a).unwrap(), -1.0)]).map(
-            |(it, sign)| Contact {
-                depth: it.depth / self.scale,
-                normal: self.unturned(it.normal) * sign,
-                ..it
+            |(mut it, sign)| {
+                it.depth /= self.scale;
+                it.normal = self.unturned(it.normal) * sign;
+                it
             },
         )
     }
@@ -63,10 +63,10 @@ impl<V: Vector> Frame<V> {
             [(a.cast_shape(way, limit, b), 1.0), (b.cast_shape(-way, limit, a), -1.0)]
         })
         .map(|(hit, sign)| {
-            hit.map(|it| Hit {
-                distance: it.distance / self.scale,
-                normal: self.unturned(it.normal) * sign,
-                ..it
+            hit.map(|mut it| {
+                it.distance /= self.scale;
+                it.normal = self.unturned(it.normal) * sign;
+                it
             })
         })
     }

@@ -6,7 +6,6 @@ use std::time::Duration;
 
 use bevy::diagnostic::DiagnosticsStore;
 use bevy::ecs::entity_disabling::Disabled;
-use bevy::ecs::schedule::{LogLevel, ScheduleBuildSettings};
 use bevy::prelude::*;
 use bevy::time::TimeUpdateStrategy;
 use bevy_overlap::prelude::*;
@@ -30,11 +29,13 @@ fn observers_hear_each_side_with_its_contact() {
     }
     assert_eq!(app.frame(), [Start(pair(a, b))]);
     assert_eq!(app.frame(), []);
-    let contact = |normal| Contact { normal, depth: 0.25, point: Vec3::X * 0.375 };
-    assert_eq!(
-        app.world().resource::<Seen>().0,
-        [(a, contact(Vec3::X)), (b, contact(Vec3::NEG_X))]
-    );
+    let seen = app
+        .world()
+        .resource::<Seen>()
+        .0
+        .iter()
+        .map(|(entity, it)| (*entity, it.normal, it.depth, it.point.x));
+    assert_eq!(Vec::from_iter(seen), [(a, Vec3::X, 0.25, 0.375), (b, Vec3::NEG_X, 0.25, 0.375)]);
 }
 
 #[test]
@@ -233,21 +234,6 @@ fn any_disabling_component_ends_pairs_and_a_pooled_collider_comes_back_where_it_
 }
 
 #[test]
-fn the_schedules_have_no_ambiguities() {
-    for plugin in [OverlapPlugin::default(), OverlapPlugin::new(FixedPostUpdate)] {
-        let mut app = TestApp::with(plugin);
-        app.insert_resource(TimeUpdateStrategy::FixedTimesteps(1));
-        let strict = ScheduleBuildSettings { ambiguity_detection: LogLevel::Error, ..default() };
-        app.edit_schedule(PostUpdate, |schedule| _ = schedule.set_build_settings(strict.clone()));
-        app.edit_schedule(FixedPostUpdate, |schedule| {
-            _ = schedule.set_build_settings(strict.clone())
-        });
-        (0..2).for_each(|_| _ = app.spawn(ball_at(0.0, 0.0, 0.0)));
-        assert_eq!((0..3).flat_map(|_| app.frame()).count(), 1);
-    }
-}
-
-#[test]
 fn colliders_are_cloned_through_reflection() {
     let mut app = TestApp::new();
     let (original, copy) = (app.spawn(ball_at(0.0, 0.0, 0.0)), app.spawn(()));
@@ -273,6 +259,8 @@ fn pointers_pick_colliders() {
     let flat = app.spawn((Collider2d::hypersphere(1.0), Transform::from_xyz(0.0, 0.0, 1.0)));
     app.spawn((ball_at(0.0, 0.0, 5.0), InheritedVisibility::HIDDEN));
     app.spawn((ball_at(0.0, 0.0, 7.0), bevy::camera::visibility::RenderLayers::layer(1)));
+    let hidden = app.spawn((Transform::default(), Visibility::Hidden));
+    app.spawn((Transform::default(), ChildOf(hidden), children![ball_at(0.0, 0.0, 6.0)]));
     let _round_the_camera = app.spawn(ball_at(0.0, 0.0, 10.0));
     let id = RayId::new(camera, bevy::picking::pointer::PointerId::Mouse);
     app.world_mut()

@@ -260,7 +260,7 @@ impl<V: Vector> Trial<V> {
         }
 
         match a.cast_shape(self.direction, self.reach, b) {
-            Some(Hit { distance, normal, point }) => {
+            Some(Hit { distance, normal, point, .. }) => {
                 require("the cast's stop", best(-normal, &|axis| self.gap(axis, distance)))?;
                 if distance > 0.0 {
                     require("the cast's overshoot", -self.gap(-normal, distance))?;

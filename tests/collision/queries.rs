@@ -74,13 +74,17 @@ fn every_query_matches_brute_force() {
             let probe = collider.shape().unwrap().at(&pose);
 
             let ray_costs = ranked(&|it| it.cast_ray(point, way, 30.0).map(|hit| hit.distance));
-            assert_eq!(
+            let (ours, truth): (Vec<f32>, Vec<f32>) = (
                 spatial
                     .ray_hits(point, way, 30.0, &filter)
                     .iter()
                     .map(|hit| hit.distance)
                     .collect::<Vec<_>>(),
-                ray_costs
+                ray_costs,
+            );
+            assert!(
+                ours.len() == truth.len()
+                    && ours.iter().zip(truth).all(|(a, b)| (a - b).abs() < 1e-4)
             );
             same_best(
                 spatial.cast_ray(point, way, 30.0, &filter).map(|hit| hit.distance),

@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 
 use bevy::ecs::entity_disabling::Disabled;
+use bevy::ecs::query::Allow;
 use bevy::prelude::*;
+use bevy::tasks::{ComputeTaskPool, TaskPoolBuilder};
 use bevy_overlap::geometry::Vector;
 use bevy_overlap::prelude::*;
 use fastrand::Rng;
@@ -14,7 +16,12 @@ use crate::oracle::{Kind, between, in_cube};
 type Pairs = BTreeSet<[Entity; 2]>;
 
 fn brute_force<V: Dimension>(
-    colliders: Query<(Entity, &Collider<V>, &V::Global, Option<&CollisionLayers>)>,
+    colliders: Query<
+        (Entity, &Collider<V>, &V::Global, Option<&CollisionLayers>),
+        Without<ColliderDisabled>,
+    >,
+    parents: Query<&ChildOf, Allow<Disabled>>,
+    owners: Query<(), (With<CollisionOwner>, Allow<Disabled>)>,
 ) -> Pairs {
     let body =
         |(entity, collider, global, layers): (_, &Collider<V>, _, Option<&CollisionLayers>)| {
@@ -25,15 +32,27 @@ fn brute_force<V: Dimension>(
                 layers.copied().unwrap_or_default(),
             ))
         };
+    let owner = |entity| {
+        std::iter::once(entity)
+            .chain(parents.iter_ancestors(entity))
+            .find(|&it| owners.contains(it))
+            .unwrap_or(entity)
+    };
     let bodies: Vec<_> = colliders.iter().filter_map(body).collect();
     let all = bodies.iter().enumerate().flat_map(|(i, a)| bodies[..i].iter().map(move |b| (a, b)));
-    all.filter(|(a, b)| a.3.interacts_with(b.3) && a.1.at(&a.2).overlaps(b.1.at(&b.2)))
-        .map(|(a, b)| pair(a.0, b.0))
-        .collect()
+    all.filter(|(a, b)| {
+        a.3.interacts_with(b.3) && a.1.at(&a.2).overlaps(b.1.at(&b.2)) && owner(a.0) != owner(b.0)
+    })
+    .map(|(a, b)| pair(a.0, b.0))
+    .collect()
 }
 
 /// Runs a frame, plays its events onto `open`, and checks that and `Collisions`.
-fn check_frame<V: Dimension>(app: &mut TestApp, open: &mut Pairs) -> Vec<Heard> {
+fn check_frame<V: Dimension>(
+    app: &mut TestApp,
+    open: &mut Pairs,
+    anything_moved: bool,
+) -> Vec<Heard> {
     let events = app.frame();
     for event in &events {
         match event {
@@ -41,7 +60,10 @@ fn check_frame<V: Dimension>(app: &mut TestApp, open: &mut Pairs) -> Vec<Heard> 
             Heard::End(pair) => assert!(open.remove(pair), "an end with no start"),
         }
     }
-    let truth = app.ask(brute_force::<V>);
+    let mut truth = app.ask(brute_force::<V>);
+    // A swept body also has the pairs that it met in passing, until it has stood still for a frame.
+    let is_swept = |entity: &Entity| app.world().entity(*entity).contains::<Swept>();
+    truth.extend(open.iter().filter(|pair| anything_moved && pair.iter().any(is_swept)));
     assert!(*open == truth, "{:?}", open.symmetric_difference(&truth).collect::<Vec<_>>());
     app.ask(move |collisions: Collisions<V>| {
         assert_eq!(collisions.iter().map(|(a, b)| pair(a, b)).collect::<Pairs>(), truth);
@@ -72,7 +94,8 @@ fn random_history<V: Dimension>(seed: u64) {
     };
     for _frame in 0..150 {
         // Quiet spells let bodies come to rest, and busy ones wake them.
-        for _ in 0..[0, 0, 1, 4, 60][rng.usize(..5)] {
+        let edits = [0, 0, 1, 4, 60][rng.usize(..5)];
+        for _ in 0..edits {
             entities.retain(|&entity| app.world().get_entity(entity).is_ok());
             if entities.len() < 20 || rng.u32(..6) == 0 {
                 entities.push(app.spawn((collider(rng), place(rng))));
@@ -80,7 +103,7 @@ fn random_history<V: Dimension>(seed: u64) {
             }
             let index = rng.usize(1..entities.len());
             let mut entity = app.entity(entities[index]);
-            match rng.u32(..22) {
+            match rng.u32(..30) {
                 0 | 1 => entity.despawn(),
                 2 => _ = entity.remove::<Collider<V>>(),
                 3 | 4 => _ = entity.insert(collider(rng)),
@@ -99,16 +122,22 @@ fn random_history<V: Dimension>(seed: u64) {
                     .run_system_cached::<Result, _, _>(sync_colliders)
                     .unwrap()
                     .unwrap(),
+                22 | 23 => _ = entity.insert(Swept),
+                24 => _ = entity.remove::<Swept>(),
+                25 => _ = entity.insert(CollisionOwner),
+                26 => _ = entity.remove::<CollisionOwner>(),
+                27 => _ = entity.insert(ColliderDisabled),
+                28 | 29 => _ = entity.remove::<ColliderDisabled>(),
                 14..17 => _ = entity.insert(place(rng)),
                 _ => {
                     entity.get_mut::<Transform>().unwrap().translation += in_cube::<Vec3>(rng, 0.5)
                 }
             }
         }
-        check_frame::<V>(&mut app, &mut open);
+        check_frame::<V>(&mut app, &mut open, edits > 0);
     }
     entities.into_iter().for_each(|entity| _ = app.world_mut().try_despawn(entity));
-    check_frame::<V>(&mut app, &mut open);
+    check_frame::<V>(&mut app, &mut open, false);
     assert!(open.is_empty());
 }
 
@@ -130,7 +159,7 @@ fn hard_layout(layout: fn(&mut Rng) -> (Vec3, f32)) -> Vec<Heard> {
         entities[..moving]
             .iter()
             .for_each(|&entity| app.transform(entity).translation += in_cube::<Vec3>(rng, 0.3));
-        events.extend(check_frame::<Vec3>(&mut app, &mut open));
+        events.extend(check_frame::<Vec3>(&mut app, &mut open, true));
     }
     assert!(open.len() > 100);
     events
@@ -146,10 +175,29 @@ fn hard_layouts_match_brute_force() {
     hard_layout(|rng| (Vec3::X * rng.u32(..100) as f32 * 3.0, 0.1));
 }
 
+/// A process has one pool of threads, so this test runs itself again with pools of other sizes.
 #[test]
-fn events_come_in_the_same_order_however_threads_share_the_work() {
-    let run = || hard_layout(|rng| (in_cube(rng, 10.0), 0.5));
-    assert_eq!(run(), run());
+fn events_and_crowds_are_the_same_with_any_number_of_threads() {
+    const THREADS: &str = "BEVY_OVERLAP_TEST_THREADS";
+    if let Ok(threads) = std::env::var(THREADS) {
+        let threads = threads.parse().unwrap();
+        let pool =
+            ComputeTaskPool::get_or_init(|| TaskPoolBuilder::new().num_threads(threads).build());
+        assert_eq!(pool.thread_num(), threads);
+        return println!(
+            "\nevents {:?} {:?}",
+            hard_layout(|rng| (in_cube(rng, 10.0), 0.5)),
+            crate::characters::crowd()
+        );
+    }
+    let [one, two, eight] = ["1", "2", "8"].map(|threads| {
+        let mut test = std::process::Command::new(std::env::current_exe().unwrap());
+        let output =
+            test.args(["with_any_number_of_threads", "--nocapture"]).env(THREADS, threads).output();
+        let text = String::from_utf8(output.unwrap().stdout).unwrap();
+        text.lines().find(|line| line.starts_with("events [")).unwrap().to_owned()
+    });
+    assert!(one == two && one == eight);
 }
 
 /// Pierre Terdiman's box-pruning scene, whose answer is public.

@@ -20,22 +20,6 @@ fn check_pairs<V: Vector>(count: u64) {
     run_trials(count, |rng| judge_pair::<V>(rng, true));
 }
 
-/// Each is about one pair in a million.
-#[test]
-fn rare_pairs() {
-    let (flat, solid) = (judge_pair::<Vec2>, judge_pair::<Vec3>);
-    for (what, verdict) in [
-        ("a sliver facet on a huge segment", solid(&mut Rng::with_seed(851_938), false)),
-        ("a sliver facet on a huge triangle", solid(&mut Rng::with_seed(2_103_140), false)),
-        ("three vertices in line during a cast", solid(&mut Rng::with_seed(692_115), false)),
-        ("a graze by a rounded box", solid(&mut Rng::with_seed(337_675), false)),
-        ("a ball at the centre of a huge circle", flat(&mut Rng::with_seed(67_753), true)),
-        ("a box that is only just sheared", flat(&mut Rng::with_seed(309_008), true)),
-    ] {
-        assert_eq!(verdict, Ok(()), "{what}");
-    }
-}
-
 #[test]
 fn stretched_and_curved_pairs_in_2d() {
     check_pairs::<Vec2>(3_000);

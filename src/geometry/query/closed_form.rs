@@ -2,12 +2,17 @@
 
 use glam::Vec2;
 
-use super::{Gap, Pair, Placed};
+use super::answers::Gap;
+use super::convex_pair::ConvexPair;
+use super::piece::PlacedConvex;
 use crate::geometry::Vector;
 use crate::geometry::precise::Precise;
 use crate::geometry::shape::Core;
 use crate::geometry::support::Frustum;
 use crate::geometry::vector::{greater, lesser};
+
+/// A triangle is too thin for an `f32` to tell if the squared sine of an angle is below this.
+const SLIVER: f64 = 1e-13;
 
 /// The shortest way from `a`'s core to `b`'s, which is zero where they meet.
 pub(super) struct Between<V> {
@@ -24,8 +29,8 @@ impl<V: Vector> Between<V> {
 }
 
 #[inline(always)]
-pub(super) fn between<V: Vector>(pair: &Pair<V>) -> Option<Between<V>> {
-    let Pair { a, b, offset, .. } = *pair;
+pub(super) fn between<V: Vector>(pair: &ConvexPair<V>) -> Option<Between<V>> {
+    let ConvexPair { a, b, offset, .. } = *pair;
     match (&a.shape.core, &b.shape.core) {
         _ if !pair.is_uniform() => None,
         (Core::Point, Core::Point) => Some(Between { on_a: V::ZERO, span: offset }),
@@ -47,13 +52,11 @@ pub(super) fn between<V: Vector>(pair: &Pair<V>) -> Option<Between<V>> {
 
 /// The gap from a core to a point that is inside it or on it.
 #[inline]
-pub(super) fn escape<V: Vector>(pair: Pair<V>) -> Option<Gap<V>> {
-    let from = |placed: Placed<V>, offset: V| {
+pub(super) fn escape<V: Vector>(pair: ConvexPair<V>) -> Option<Gap<V>> {
+    let from = |placed: PlacedConvex<V>, offset: V| {
         let (normal, distance) = nearest_face(&placed.shape.core, in_own_space(placed, offset))?;
-        let (normal, distance) = (
-            placed.pose.transform_vector(normal).normalize_or_zero(),
-            distance * placed.pose.scale(),
-        );
+        let normal = placed.pose.transform_vector(normal).normalize_or_zero();
+        let distance = distance * placed.pose.scale();
         (distance <= 0.0).then(|| Gap { distance, normal, on_a: offset - normal * distance })
     };
     match (&pair.a.shape.core, &pair.b.shape.core) {
@@ -67,13 +70,13 @@ pub(super) fn escape<V: Vector>(pair: Pair<V>) -> Option<Gap<V>> {
 }
 
 #[inline(always)]
-fn in_own_space<V: Vector>(placed: Placed<V>, offset: V) -> V {
+fn in_own_space<V: Vector>(placed: PlacedConvex<V>, offset: V) -> V {
     placed.pose.local_axis(offset) * placed.pose.scale().powi(-2)
 }
 
 /// From the core's nearest point to a point at `offset` from its origin.
 #[inline(always)]
-fn span_to_point<V: Vector>(placed: Placed<V>, offset: V) -> Option<V> {
+fn span_to_point<V: Vector>(placed: PlacedConvex<V>, offset: V) -> Option<V> {
     let point = in_own_space(placed, offset);
     let span = match &placed.shape.core {
         Core::Box(half) => point - point.zip_with(*half, |x, half| lesser(greater(x, -half), half)),
@@ -129,20 +132,28 @@ fn share(numerator: f64, denominator: f64) -> f64 {
 
 #[inline(always)]
 fn span_from_segment<V: Vector>([start, end]: [Precise<V>; 2], point: Precise<V>) -> Precise<V> {
-    let (edge, offset) = (end - start, point - start);
+    let edge = end - start;
+    let offset = point - start;
     offset - edge * share(offset.dot(edge), edge.length_squared())
 }
 
 #[inline(always)]
 fn span_from_triangle<V: Vector>(corners: &[V; 3], point: Precise<V>) -> Precise<V> {
     let corner = |index: usize| Precise::new(corners[index % 3]);
-    let (ab, ac, offset) = (corner(1) - corner(0), corner(2) - corner(0), point - corner(0));
-    let (bb, bc, cc) = (ab.length_squared(), ab.dot(ac), ac.length_squared());
-    let (along_b, along_c, area) = (offset.dot(ab), offset.dot(ac), bb * cc - bc * bc);
-    let (to_b, to_c) = (cc * along_b - bc * along_c, bb * along_c - bc * along_b);
+    let ab = corner(1) - corner(0);
+    let ac = corner(2) - corner(0);
+    let offset = point - corner(0);
+    let bb = ab.length_squared();
+    let bc = ab.dot(ac);
+    let cc = ac.length_squared();
+    let along_b = offset.dot(ab);
+    let along_c = offset.dot(ac);
+    let area = bb * cc - bc * bc;
+    let to_b = cc * along_b - bc * along_c;
+    let to_c = bb * along_c - bc * along_b;
     // Which edges the point is beyond: edge i runs from corner i to the next.
     let beyond = [to_c < 0.0, to_b + to_c > area, to_b < 0.0];
-    let edge = if area <= 1e-13 * bb * cc {
+    let edge = if area <= SLIVER * bb * cc {
         // A sliver thinner than an f32 can tell is its longest edge.
         let third = bb + cc - 2.0 * bc;
         if bb >= cc.max(third) { 0 } else { 1 + usize::from(cc > third) }
@@ -183,9 +194,14 @@ fn span_from_frustum<V: Vector>(frustum: &Frustum, point: V) -> V {
 /// Ericson, "Real-Time Collision Detection", 5.1.9.
 #[inline(always)]
 fn between_segments<V: Vector>([a0, a1]: [Precise<V>; 2], [b0, b1]: [Precise<V>; 2]) -> Between<V> {
-    let (along_a, along_b, offset) = (a1 - a0, b1 - b0, b0 - a0);
-    let (aa, ab, bb) = (along_a.length_squared(), along_a.dot(along_b), along_b.length_squared());
-    let (to_a, to_b) = (offset.dot(along_a), offset.dot(along_b));
+    let along_a = a1 - a0;
+    let along_b = b1 - b0;
+    let offset = b0 - a0;
+    let aa = along_a.length_squared();
+    let ab = along_a.dot(along_b);
+    let bb = along_b.length_squared();
+    let to_a = offset.dot(along_a);
+    let to_b = offset.dot(along_b);
     let s = share(to_a * bb - to_b * ab, aa * bb - ab * ab);
     let t = share(s * ab - to_b, bb);
     let on_a = a0 + along_a * share(t * ab + to_a, aa);

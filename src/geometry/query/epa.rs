@@ -3,8 +3,10 @@
 
 use smallvec::SmallVec;
 
+use super::answers::Gap;
+use super::convex_pair::ConvexPair;
+use super::gjk;
 use super::simplex::{Simplex, Vertex};
-use super::{Gap, Pair, gjk};
 use crate::geometry::Vector;
 use crate::geometry::precise::Precise;
 use crate::geometry::tolerance::TOUCH;
@@ -33,9 +35,15 @@ struct Polytope<V: Vector> {
     flat: f64,
 }
 
+/// A polytope that is thinner than this share of the pair's size is flat.
+const FLAT: f64 = 1e-11;
+
+/// Shapes this many accuracies apart have a precise normal between them.
+const PARTED: f32 = 64.0;
+
 /// The gap between two cores that meet, from the simplex that showed it.
-pub(super) fn deepest<V: Vector>(pair: Pair<V>, simplex: &Simplex<V>) -> Gap<V> {
-    let flat = 1e-11 * pair.size();
+pub(super) fn deepest<V: Vector>(pair: ConvexPair<V>, simplex: &Simplex<V>) -> Gap<V> {
+    let flat = FLAT * pair.size();
     let mut polytope = Polytope {
         vertices: SmallVec::new(),
         facets: SmallVec::new(),
@@ -68,13 +76,14 @@ pub(super) fn deepest<V: Vector>(pair: Pair<V>, simplex: &Simplex<V>) -> Gap<V> 
 
 /// Parts the cores along the best axis found. Their nearest points then give a better one.
 #[cold]
-fn polish<V: Vector>(pair: &Pair<V>, distance: f32, normal: V) -> Gap<V> {
+fn polish<V: Vector>(pair: &ConvexPair<V>, distance: f32, normal: V) -> Gap<V> {
     let mut best = Gap { distance, normal, on_a: pair.support(normal).on_a };
     // The push is as long as the depth, and must part them in spite of its own rounding.
-    let room = 64.0 * pair.accuracy() as f32 - 4.0 * TOUCH * distance;
+    let room = PARTED * pair.accuracy() as f32 - 4.0 * TOUCH * distance;
     for _ in 0..POLISHES {
         let push = best.normal * (room - best.distance);
-        let Ok(parted) = gjk::nearest(Pair { offset: pair.offset + push, ..*pair }, 0.0) else {
+        let Ok(parted) = gjk::nearest(ConvexPair { offset: pair.offset + push, ..*pair }, 0.0)
+        else {
             break;
         };
         let distance = Precise::new(parted.normal).dot(pair.support(parted.normal).point) as f32;
@@ -91,7 +100,7 @@ fn polish<V: Vector>(pair: &Pair<V>, distance: f32, normal: V) -> Gap<V> {
 
 impl<V: Vector> Polytope<V> {
     /// Grows `simplex` until it has volume, or returns an axis along which the difference has none.
-    fn inflate(&mut self, pair: &Pair<V>, simplex: &Simplex<V>) -> Result<(), V> {
+    fn inflate(&mut self, pair: &ConvexPair<V>, simplex: &Simplex<V>) -> Result<(), V> {
         let mut span = Span::default();
         for vertex in simplex.vertices() {
             if self
@@ -130,7 +139,8 @@ impl<V: Vector> Polytope<V> {
         let across = match V::DIM {
             2 => Precise(V::array(|i| if i == 0 { -edge(0).0[1] } else { edge(0).0[0] })),
             3 => {
-                let (u, v) = (edge(0).0, edge(1).0);
+                let u = edge(0).0;
+                let v = edge(1).0;
                 Precise(V::array(|i| {
                     u[(i + 1) % 3] * v[(i + 2) % 3] - u[(i + 2) % 3] * v[(i + 1) % 3]
                 }))
@@ -179,7 +189,8 @@ impl<V: Vector> Polytope<V> {
     /// facet of the same face, so the simplex walks there over the polytope's vertices.
     fn witness(&self, facet: &Facet<V>) -> V {
         let corner = |i: usize| self.vertices[usize::from(facet.corners[i])];
-        let (mut simplex, target) = (Simplex::new(corner(0)), facet.normal * facet.gap);
+        let mut simplex = Simplex::new(corner(0));
+        let target = facet.normal * facet.gap;
         (1..V::DIM).for_each(|i| simplex.push(corner(i)));
         let mut miss = simplex.settle(target);
         while miss.length_squared() > self.flat * self.flat {

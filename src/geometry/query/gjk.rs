@@ -4,16 +4,26 @@
 //! difference bounds their distance from above. Its nearest point is an axis, and projecting on
 //! that axis bounds the distance from below and gives the simplex its next vertex.
 
+use super::answers::{Gap, Hit};
+use super::convex_pair::ConvexPair;
 use super::simplex::{Simplex, Vertex};
-use super::{Gap, Hit, Pair};
 use crate::geometry::Vector;
 use crate::geometry::precise::Precise;
 
 /// Polytopes end exactly, and curved shapes converge, long before this.
 const MAX_STEPS: usize = 128;
 
+/// Origins whose squared distance is below this give no first axis.
+const SAME_ORIGIN: f32 = 1e-20;
+
+/// A gap below this share of the pair's size is rounding in the simplex, and has no direction.
+const NO_GAP: f64 = 1e-10;
+
+/// A vertex that brings a sweep nearer by less than this share is one that the simplex has.
+const LEAST_PROGRESS: f64 = 1e-12;
+
 struct Search<'a, V: Vector> {
-    pair: &'a Pair<'a, V>,
+    pair: &'a ConvexPair<'a, V>,
     simplex: Simplex<V>,
     /// From the target to the simplex's nearest point.
     nearest: Precise<V>,
@@ -23,7 +33,7 @@ struct Search<'a, V: Vector> {
 
 impl<'a, V: Vector> Search<'a, V> {
     #[inline(always)]
-    fn new(pair: &'a Pair<'a, V>, first: Vertex<V>) -> Self {
+    fn new(pair: &'a ConvexPair<'a, V>, first: Vertex<V>) -> Self {
         Self {
             pair,
             simplex: Simplex::new(first),
@@ -48,30 +58,32 @@ impl<'a, V: Vector> Search<'a, V> {
 }
 
 #[inline(always)]
-fn first_axis<V: Vector>(pair: &Pair<V>) -> V {
-    if pair.offset.dot(pair.offset) > 1e-20 { pair.offset } else { V::axis(0) }
+fn first_axis<V: Vector>(pair: &ConvexPair<V>) -> V {
+    if pair.offset.dot(pair.offset) > SAME_ORIGIN { pair.offset } else { V::axis(0) }
 }
 
 #[inline(always)]
-pub(super) fn separating_axis<V: Vector>(pair: &Pair<V>) -> Option<V> {
+pub(super) fn separating_axis<V: Vector>(pair: &ConvexPair<V>) -> Option<V> {
     separate(pair).ok()
 }
 
 /// The gap between the cores, or the last simplex if they come within `touching`.
 #[inline(never)]
-pub(super) fn nearest<V: Vector>(pair: Pair<V>, touching: f32) -> Result<Gap<V>, Simplex<V>> {
+pub(super) fn nearest<V: Vector>(pair: ConvexPair<V>, touching: f32) -> Result<Gap<V>, Simplex<V>> {
     converge(Search::new(&pair, pair.support(first_axis(&pair))), touching)
 }
 
 /// The same for shapes that no axis separates, going on from where the search for one stopped.
 #[inline(never)]
-pub(super) fn nearest_if_touching<V: Vector>(pair: Pair<V>) -> Option<Result<Gap<V>, Simplex<V>>> {
+pub(super) fn nearest_if_touching<V: Vector>(
+    pair: ConvexPair<V>,
+) -> Option<Result<Gap<V>, Simplex<V>>> {
     separate(&pair).err().map(|search| converge(search, pair.slop))
 }
 
 /// Stops at the first axis that separates, or as soon as none can.
 #[inline(always)]
-fn separate<'a, V: Vector>(pair: &'a Pair<V>) -> Result<V, Search<'a, V>> {
+fn separate<'a, V: Vector>(pair: &'a ConvexPair<V>) -> Result<V, Search<'a, V>> {
     let touching = f64::from(pair.radius + pair.slop).powi(2);
     let separates = |axis: Precise<V>, vertex: &Vertex<V>| {
         let gap = axis.dot(vertex.point);
@@ -100,8 +112,8 @@ fn separate<'a, V: Vector>(pair: &'a Pair<V>) -> Result<V, Search<'a, V>> {
 
 #[inline(always)]
 fn converge<V: Vector>(mut search: Search<V>, touching: f32) -> Result<Gap<V>, Simplex<V>> {
-    let (touching, accuracy) =
-        (f64::from(touching).max(1e-10 * search.pair.size()), search.pair.accuracy());
+    let touching = f64::from(touching).max(NO_GAP * search.pair.size());
+    let accuracy = search.pair.accuracy();
     let mut steps_left = MAX_STEPS;
     loop {
         let square = search.nearest.length_squared();
@@ -127,9 +139,23 @@ fn converge<V: Vector>(mut search: Search<V>, touching: f32) -> Result<Gap<V>, S
 /// Moves `a` up to each separating plane in turn, until none is left (van den Bergen, "Ray casting
 /// against general convex objects", 2004). A hit at distance zero has no point or normal.
 #[inline(never)]
-pub(super) fn sweep<V: Vector>(pair: Pair<V>, direction: V, limit: f32) -> Option<Hit<V>> {
-    let (radius, slop, accuracy) = (f64::from(pair.radius), f64::from(pair.slop), pair.accuracy());
-    let (mut travelled, mut normal, heading) = (0.0, Precise::zero(), Precise::new(direction));
+pub(super) fn sweep<V: Vector>(pair: ConvexPair<V>, direction: V, limit: f32) -> Option<Hit<V>> {
+    sweep_to_simplex(pair, direction, limit).map(|(hit, _)| hit)
+}
+
+/// The same, with the simplex that was struck.
+#[inline(always)]
+pub(super) fn sweep_to_simplex<V: Vector>(
+    pair: ConvexPair<V>,
+    direction: V,
+    limit: f32,
+) -> Option<(Hit<V>, Simplex<V>)> {
+    let radius = f64::from(pair.radius);
+    let slop = f64::from(pair.slop);
+    let accuracy = pair.accuracy();
+    let mut travelled = 0.0;
+    let mut normal = Precise::zero();
+    let heading = Precise::new(direction);
     let mut search = Search::new(&pair, pair.support(first_axis(&pair)));
     for _ in 0..MAX_STEPS {
         // At the start, touching means what it does for an overlap.
@@ -139,19 +165,22 @@ pub(super) fn sweep<V: Vector>(pair: Pair<V>, direction: V, limit: f32) -> Optio
         if distance <= radius + touch {
             break;
         }
-        let (vertex, axis) = (search.support(), search.nearest * distance.recip());
+        let vertex = search.support();
+        let axis = search.nearest * distance.recip();
         let gap = axis.dot(vertex.point - heading * travelled) - radius;
         let moves = gap > least_move;
         if moves {
             let closing = axis.dot(heading);
-            (travelled, normal) = (travelled + gap / closing, axis);
+            travelled += gap / closing;
+            normal = axis;
             if closing <= 0.0 || travelled > f64::from(limit.min(f32::MAX)) + slop {
                 return None;
             }
             search.nearest = search.simplex.settle(heading * travelled);
         }
-        let (target, square) = (heading * travelled, search.nearest.length_squared());
-        let helps = search.nearest.dot(vertex.point - target) < square * (1.0 - 1e-12);
+        let target = heading * travelled;
+        let square = search.nearest.length_squared();
+        let helps = search.nearest.dot(vertex.point - target) < square * (1.0 - LEAST_PROGRESS);
         let nearer = helps && !search.simplex.is_full() && search.advance(vertex, target);
         if !(nearer || moves) {
             break;
@@ -166,12 +195,15 @@ pub(super) fn sweep<V: Vector>(pair: Pair<V>, direction: V, limit: f32) -> Optio
     {
         normal = axis;
     }
-    let (distance, normal) = ((travelled as f32).min(limit), normal.rounded());
+    let distance = (travelled as f32).min(limit);
+    let normal = normal.rounded();
     let outward = search.nearest.normalize().map_or(normal, Precise::rounded);
     let on_a = search.simplex.on_a() + outward * (pair.radius - pair.b.outer_radius());
-    Some(Hit {
+    let hit = Hit {
         distance,
         point: on_a + direction * distance + pair.a.pose.translation(),
         normal: -normal,
-    })
+        part: 0,
+    };
+    Some((hit, search.simplex))
 }

@@ -1,42 +1,63 @@
 //! A half-space has one axis that can separate it from anything: its normal.
 
-use super::{Gap, Hit, Pair, Placed};
+use super::answers::{Gap, Hit};
+use super::piece::{Form, Piece, PlacedConvex, Plane};
 use crate::geometry::Vector;
-use crate::geometry::tolerance::TOUCH;
+use crate::geometry::tolerance::{LEAST_GAP, TOUCH};
 
-pub(super) fn gap<V: Vector>(pair: Pair<V>) -> Gap<V> {
-    match pair.a.half_space_normal() {
-        Some(normal) => gap_from_plane(pair.a, normal, pair.b),
-        None => {
-            gap_from_plane(pair.b, pair.b.half_space_normal().unwrap_or(V::ZERO), pair.a).flipped()
-        }
+/// Two shapes of which one is a half-space. Every answer follows from their gap.
+#[derive(Clone, Copy)]
+pub(super) struct HalfSpacePair<V> {
+    pub gap: Gap<V>,
+    /// How far the first shape is grown.
+    pub margin: f32,
+    /// A gap of no more than this is rounding, and counts as touching.
+    pub slop: f32,
+}
+
+impl<V: Vector> HalfSpacePair<V> {
+    #[inline(never)]
+    pub fn new(plane: Plane<V>, other: Piece<V>) -> Self {
+        let offset = other.pose.translation() - plane.origin;
+        let slop = TOUCH * (offset.taxicab_length() + other.size()) + LEAST_GAP;
+        let normal = plane.normal;
+        let lowest = match other.form {
+            Form::Convex(shape) => {
+                let convex = PlacedConvex { shape, pose: other.pose };
+                convex.core_support(-normal) - normal * convex.outer_radius()
+            }
+            Form::HalfSpace(half_space) => {
+                let facing = Plane::new(half_space, other.pose);
+                // No push parts two that cross, and an endless one would wreck whoever applied it.
+                if (facing.normal + normal).length() > TOUCH {
+                    let gap = Gap { distance: 0.0, normal, on_a: plane.origin };
+                    return Self { gap, margin: 0.0, slop };
+                }
+                facing.normal * facing.height
+            }
+        };
+        let distance = normal.dot(offset + lowest) - plane.height;
+        let on_a = other.pose.translation() + lowest - normal * distance;
+        Self { gap: Gap { distance, normal, on_a }, margin: 0.0, slop }
     }
-}
 
-pub(super) fn gap_if_apart<V: Vector>(pair: Pair<V>) -> Option<Gap<V>> {
-    let slop = if pair.slop.is_finite() { pair.slop } else { TOUCH * pair.offset.taxicab_length() };
-    Some(gap(pair)).filter(|gap| gap.distance > pair.margin() + slop)
-}
+    pub fn flipped(self) -> Self {
+        Self { gap: self.gap.flipped(), ..self }
+    }
 
-pub(super) fn sweep<V: Vector>(pair: Pair<V>, direction: V) -> Option<Hit<V>> {
-    let Some(gap) = gap_if_apart(pair) else {
-        return Some(Hit { distance: 0.0, point: V::ZERO, normal: V::ZERO });
-    };
-    let distance = (gap.distance - pair.margin()) / gap.normal.dot(direction);
-    let point = gap.on_a + direction * distance + gap.normal * pair.margin();
-    (distance > 0.0 && distance.is_finite()).then_some(Hit { distance, point, normal: -gap.normal })
-}
+    pub fn is_apart(&self) -> bool {
+        self.gap.distance > self.margin + self.slop
+    }
 
-fn gap_from_plane<V: Vector>(plane: Placed<V>, normal: V, other: Placed<V>) -> Gap<V> {
-    let lowest = match other.half_space_normal() {
-        // No push parts two that cross, and an endless one would wreck whoever applied it.
-        Some(facing) if (facing + normal).length() > TOUCH => {
-            return Gap { distance: 0.0, normal, on_a: plane.pose.translation() };
+    pub fn sweep(&self, direction: V, limit: f32) -> Option<Hit<V>> {
+        let Self { gap, margin, slop } = *self;
+        let hit = Hit { distance: 0.0, point: gap.on_b(), normal: -gap.normal, part: 0 };
+        if !self.is_apart() {
+            return (limit >= 0.0).then_some(hit);
         }
-        Some(facing) => facing * other.radius_along(facing),
-        None => other.core_support(-normal) - normal * other.outer_radius(),
-    };
-    let offset = other.pose.translation() - plane.pose.translation();
-    let distance = normal.dot(offset + lowest) - plane.radius_along(normal);
-    Gap { distance, normal, on_a: other.pose.translation() + lowest - normal * distance }
+        let distance = (gap.distance - margin) / gap.normal.dot(direction);
+        let point = gap.on_a + direction * distance + gap.normal * margin;
+        let is_in_range = distance > 0.0 && distance.is_finite() && distance <= limit + slop;
+        is_in_range.then(|| Hit { distance: distance.min(limit), point, ..hit })
+    }
 }

@@ -43,6 +43,13 @@ impl<V: Vector> Simplex<V> {
         self.len == V::DIM
     }
 
+    /// Whether the present point is within `share` of the rim of a face.
+    pub fn is_near_rim(&self, share: f64) -> bool {
+        let weights = &self.weights.as_ref()[..self.len];
+        let of_apex = 1.0 - weights.iter().sum::<f64>();
+        weights.iter().chain([&of_apex]).filter(|&&weight| weight > share).count() < V::DIM
+    }
+
     /// Adds a vertex of no weight. The simplex must not be full.
     #[inline(always)]
     pub fn push(&mut self, vertex: Vertex<V>) {
@@ -99,8 +106,8 @@ impl<V: Vector> Simplex<V> {
         if dropped > self.len {
             self.apex = self.others[self.len];
         } else {
-            (self.others[dropped], self.weights[dropped]) =
-                (self.others[self.len], self.weights[self.len]);
+            self.others[dropped] = self.others[self.len];
+            self.weights[dropped] = self.weights[self.len];
         }
         self.weights[self.len] = 0.0;
     }
@@ -117,9 +124,11 @@ impl<V: Vector> Simplex<V> {
         let whole_edge = |i: usize| self.others[i].point - self.apex.point;
         let mut edges = V::array(whole_edge);
         let mut overlaps = V::array(|_| V::array(|_| 0.0));
-        let (mut nearest, mut weights) = (self.apex.point - target, V::array(|_| 0.0));
+        let mut nearest = self.apex.point - target;
+        let mut weights = V::array(|_| 0.0);
         for i in 0..len {
-            let (edge, square) = (edges[i], edges[i].length_squared());
+            let edge = edges[i];
+            let square = edges[i].length_squared();
             let is_flat = i > 0 && square <= FLAT * FLAT * whole_edge(i).length_squared();
             let per_square = if is_flat { f64::NAN } else { square.recip() };
             for later in i + 1..len {

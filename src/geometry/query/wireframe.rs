@@ -3,8 +3,10 @@
 use bevy::platform::collections::HashSet;
 use glam::Vec2;
 
-use super::Placed;
-use crate::geometry::{Shape, Vector};
+use super::piece::Piece;
+use super::placed::Placed;
+use crate::geometry::Vector;
+use crate::geometry::shape::Convex;
 
 /// How far a drawn line may stray from a curve, as a share of the shape's size.
 const SMOOTH: f32 = 2e-3;
@@ -16,6 +18,7 @@ impl<V: Vector> Placed<'_, V> {
     pub fn outlines(self) -> Vec<Vec<V>> {
         let mut outlines = Vec::new();
         self.for_each_piece(|Placed { shape, pose }| {
+            let Some(shape) = shape.as_convex() else { return };
             let mut add = |outline: Vec<V>| {
                 outlines
                     .push(outline.into_iter().map(|point| pose.transform_point(point)).collect())
@@ -32,13 +35,19 @@ impl<V: Vector> Placed<'_, V> {
                 add(front);
             }
         });
-        outlines.retain(|_| self.half_space_normal().is_none());
         outlines
     }
 
-    /// The lines of the [`outlines`](Self::outlines). In 2D, the seams between pieces are left out.
+    /// The lines of the [`outlines`](Self::outlines). In 2D and between voxels, the seams between
+    /// pieces are left out.
     pub fn wireframe(self) -> Vec<[V; 2]> {
-        let (outlines, mut lines) = (self.outlines(), Vec::new());
+        if self.shape.as_voxels().is_some() {
+            let mut lines = Vec::new();
+            self.visit_pieces(|piece| lines.extend(self.voxel_edges(&piece).into_iter().flatten()));
+            return lines;
+        }
+        let outlines = self.outlines();
+        let mut lines = Vec::new();
         for outline in &outlines {
             let sides = if outline.len() > 2 { outline.len() } else { 1 };
             lines.extend((0..sides).map(|i| [outline[i], outline[(i + 1) % outline.len()]]));
@@ -50,15 +59,62 @@ impl<V: Vector> Placed<'_, V> {
         }
         lines
     }
+
+    /// Those edges of a piece that show, if it is a voxel.
+    pub(crate) fn voxel_edges(self, piece: &Piece<V>) -> Option<Vec<[V; 2]>> {
+        let cell = self.cell(piece.part, piece.pose.translation())?;
+        let mut edges = Vec::new();
+        self.shape
+            .as_voxels()?
+            .for_each_edge(cell, |edge| edges.push(edge.map(|it| self.pose.transform_point(it))));
+        Some(edges)
+    }
+
+    /// Visits about `budget` pieces at most: those nearest to `eye`.
+    #[cfg(feature = "gizmos")]
+    pub(crate) fn for_each_piece_near(
+        self,
+        eye: V,
+        budget: usize,
+        mut visit: impl FnMut(&Piece<V>),
+    ) {
+        use super::parts::{Cost, split};
+        use crate::geometry::tree::STOP;
+        use crate::geometry::{Pose, Shape};
+        const HALVINGS: usize = 10;
+
+        if self.shape.piece_count() <= budget {
+            return self.visit_pieces(|piece| visit(&piece));
+        }
+        let point = Shape::POINT;
+        let pose = Pose::from(eye);
+        let visit_within = |radius: f32, visit: &mut dyn FnMut(&Piece<V>)| {
+            let mut left = budget;
+            split(point.at(&pose), self, Cost::DistanceToSkin, radius, &mut |_, piece| {
+                visit(piece);
+                left = left.saturating_sub(1);
+                if left == 0 { STOP } else { radius }
+            }) != STOP
+        };
+        let mut radius = self.distance(point.at(&pose));
+        let mut step = self.reach();
+        for _ in 0..HALVINGS {
+            if visit_within(radius + step, &mut |_| {}) {
+                radius += step;
+            }
+            step /= 2.0;
+        }
+        visit_within(radius + step, &mut visit);
+    }
 }
 
 /// The support points of the directions in a plane. Each chord is pushed out to the support point
 /// along its own normal, so a polygon's corners are found exactly.
-fn silhouette<V: Vector>(shape: &Shape<V>, [u, v]: [V; 2], tilt: V) -> Vec<V> {
+fn silhouette<V: Vector>(shape: &Convex<V>, [u, v]: [V; 2], tilt: V) -> Vec<V> {
     const MOST_POINTS: usize = 512;
     if V::DIM == 2
         && shape.radius == 0.0
-        && let Some(corners) = shape.vertices()
+        && let Some(corners) = shape.core.vertices()
     {
         return corners;
     }

@@ -1,120 +1,104 @@
-//! Shapes made of convex pieces: compounds, polylines and triangle meshes.
+//! Several shapes as one, each at a pose of its own.
 
-use std::sync::Arc;
+use super::kind::{Composite, Kind, Part, PartVisitor, Shape};
+use crate::geometry::error::check_count;
+use crate::geometry::tree::{BoxProbe, BoxTree, Order, STOP};
+use crate::geometry::{Aabb, Pose, ShapeError, Vector};
 
-use super::{Core, Shape, reach_of};
-use crate::geometry::error::{check_count, check_length, check_points};
-use crate::geometry::tree::{BoxTree, Order};
-use crate::geometry::{Placed, Pose, ShapeError, Vector};
-
+/// A member may be a composite itself. All its parts then take the member's id.
 #[derive(Debug)]
-pub(crate) struct Compound<V: Vector> {
-    /// All convex and bounded.
-    pieces: Vec<Shape<V>>,
-    /// One for each piece, or none if all are at the origin.
+pub(super) struct Compound<V: Vector> {
+    members: Vec<Shape<V>>,
+    /// One for each member, or none if all are at the origin.
     poses: Vec<Pose<V>>,
-    pub tree: BoxTree<V>,
+    tree: BoxTree<V>,
+    has_inside: bool,
 }
 
 impl<V: Vector> Compound<V> {
-    pub fn len(&self) -> usize {
-        self.pieces.len()
-    }
-
-    /// A piece and, unless it is at the origin, its pose within the compound.
-    #[inline(always)]
-    pub fn piece(&self, index: u32) -> (&Shape<V>, Option<&Pose<V>>) {
-        (&self.pieces[index as usize], self.poses.get(index as usize))
-    }
-
-    /// Calls `visit` with one piece of the compound that stands at `pose`.
-    #[inline(always)]
-    pub fn with_piece<R>(
-        &self,
-        index: u32,
-        pose: &Pose<V>,
-        visit: impl FnOnce(Placed<V>) -> R,
-    ) -> R {
-        let (piece, inner) = self.piece(index);
-        visit(piece.at(inner.map(|inner| pose.then(inner)).as_ref().unwrap_or(pose)))
-    }
-
-    pub fn parts(&self) -> impl Iterator<Item = (Pose<V>, &Shape<V>)> {
-        self.poses.iter().copied().chain(std::iter::repeat(Pose::default())).zip(&self.pieces)
+    pub fn members(&self) -> impl Iterator<Item = (Pose<V>, &Shape<V>)> {
+        self.poses.iter().copied().chain(std::iter::repeat(Pose::default())).zip(&self.members)
     }
 
     pub fn rounded(&self, radius: f32) -> Result<Shape<V>, ShapeError> {
-        let pieces = self.parts().map(|(pose, piece)| piece.clone().rounded(radius / pose.scale()));
-        Shape::from_pieces(pieces.collect::<Result<_, _>>()?, self.poses.clone())
+        let grow = |(pose, member): (Pose<V>, &Shape<V>)| {
+            Ok((pose, member.clone().rounded(radius / pose.scale())?))
+        };
+        Shape::compound(self.members().map(grow).collect::<Result<Vec<_>, ShapeError>>()?)
+    }
+}
+
+impl<V: Vector> Composite<V> for Compound<V> {
+    fn bounds(&self) -> Aabb<V> {
+        self.tree.bounds()
+    }
+
+    fn part_count(&self) -> usize {
+        self.members.iter().map(Shape::piece_count).sum()
+    }
+
+    fn search(&self, probe: &BoxProbe<V>, mut limit: f32, visit: &mut PartVisitor<V>) -> f32 {
+        self.tree.search_box(probe, limit, &mut |id| {
+            let pose = self.poses.get(id as usize);
+            limit = match (&self.members[id as usize].kind, pose) {
+                (Kind::Convex(shape), _) => visit(Part { id, shape, pose }),
+                (Kind::Composite(inner), None) => {
+                    inner.search(probe, limit, &mut |part| visit(Part { id, ..part }))
+                }
+                (Kind::Composite(inner), Some(pose)) => {
+                    inner.search(&probe.within(pose), limit, &mut |part| {
+                        let nested = part.pose.map(|nested| pose.then(nested));
+                        visit(Part { id, pose: nested.as_ref().or(Some(pose)), ..part })
+                    })
+                }
+                // The constructor refuses these.
+                (Kind::HalfSpace(_), _) => limit,
+            };
+            limit
+        })
+    }
+
+    fn has_inside(&self) -> bool {
+        self.has_inside
+    }
+
+    fn encloses(&self, point: V) -> Option<u32> {
+        let mut found = None;
+        self.tree.search(&Aabb::point(point), 0.0, &mut |id| {
+            let local = self.poses.get(id as usize).map_or(point, |pose| pose.local_point(point));
+            let member = self.members[id as usize].as_composite();
+            found = member.and_then(|member| member.encloses(local)).map(|_| id);
+            if found.is_some() { STOP } else { 0.0 }
+        });
+        found
     }
 }
 
 impl<V: Vector> Shape<V> {
-    /// The union of several shapes, each at a pose of its own.
+    /// The union of several shapes, each at a pose of its own. An answer's `part` counts them in
+    /// the order given.
     pub fn compound<P: Into<Pose<V>>>(
         parts: impl IntoIterator<Item = (P, Self)>,
     ) -> Result<Self, ShapeError> {
-        let (mut pieces, mut poses) = (Vec::new(), Vec::new());
-        for (pose, shape) in parts {
-            let pose = pose.into();
-            if matches!(shape.core, Core::HalfSpace(_)) {
-                return Err(ShapeError::Unbounded);
-            }
-            shape.at(&pose).for_each_piece(|piece| {
-                pieces.push(piece.shape.clone());
-                poses.push(*piece.pose);
-            });
+        let (mut poses, mut members): (Vec<Pose<V>>, Vec<Self>) =
+            parts.into_iter().map(|(pose, shape)| (pose.into(), shape)).unzip();
+        check_count("parts", members.len(), 1)?;
+        if members.iter().any(|member| matches!(member.kind, Kind::HalfSpace(_))) {
+            return Err(ShapeError::Unbounded);
         }
         if !poses.iter().all(Pose::is_valid) {
             return Err(ShapeError::BadPose);
         }
+        let boxes =
+            members.iter().zip(&poses).map(|(member, pose)| member.at(pose).padded_bounds());
+        let tree = BoxTree::new(boxes, Order::Median);
         if poses.iter().all(|pose| *pose == Pose::default()) {
             poses = Vec::new();
         }
-        Self::from_pieces(pieces, poses)
-    }
-
-    /// The segments that join `points` in order. It has no inside, even if it is closed.
-    pub fn polyline(points: impl IntoIterator<Item = V>) -> Result<Self, ShapeError> {
-        Self::from_pieces(
-            check_points(points, 2)?.windows(2).map(Self::polytope).collect(),
-            Vec::new(),
-        )
-    }
-
-    /// Triangles that index `vertices`. In 3D it is a two-sided surface with no inside.
-    pub fn trimesh(
-        vertices: impl IntoIterator<Item = V>,
-        triangles: impl IntoIterator<Item = [u32; 3]>,
-    ) -> Result<Self, ShapeError> {
-        let vertices = check_points(vertices, 1)?;
-        let vertex = |index: u32| {
-            vertices
-                .get(index as usize)
-                .copied()
-                .ok_or(ShapeError::BadIndex { index, vertices: vertices.len() })
-        };
-        let triangle =
-            |[a, b, c]: [u32; 3]| Ok(Self::polytope(&[vertex(a)?, vertex(b)?, vertex(c)?]));
-        let pieces: Vec<Self> = triangles.into_iter().map(triangle).collect::<Result<_, _>>()?;
-        check_count("triangles", pieces.len(), 1)?;
-        Self::from_pieces(pieces, Vec::new())
-    }
-
-    pub(super) fn from_pieces(
-        mut pieces: Vec<Self>,
-        poses: Vec<Pose<V>>,
-    ) -> Result<Self, ShapeError> {
-        check_count("parts", pieces.len(), 1)?;
-        if pieces.len() == 1 && poses.is_empty() {
-            return Ok(pieces.remove(0));
+        if poses.is_empty() && members.len() == 1 && members[0].as_convex().is_some() {
+            return Ok(members.remove(0));
         }
-        let origin = Pose::default();
-        let bounds = |(index, piece): (usize, &Self)| {
-            piece.at(poses.get(index).unwrap_or(&origin)).padded_bounds()
-        };
-        let tree = BoxTree::new(pieces.iter().enumerate().map(bounds), Order::Median);
-        let reach = check_length("size", reach_of(tree.bounds()))?;
-        Ok(Self::sharp(Core::Compound(Arc::new(Compound { pieces, poses, tree })), reach))
+        let has_inside = members.iter().filter_map(Self::as_composite).any(Composite::has_inside);
+        Self::composite(Compound { members, poses, tree, has_inside })
     }
 }

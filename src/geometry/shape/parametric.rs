@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
 
-use super::concave::follows_hull;
-use super::{Core, Shape};
+use super::convex::UncommonCore;
+use super::kind::Shape;
+use super::polygon::follows_hull;
 use crate::geometry::error::{check_point, check_points};
 use crate::geometry::query::nearest_on_segment;
 use crate::geometry::support::{SampledCurve, hull_indices};
@@ -17,7 +18,7 @@ const CURVE_SPANS: usize = 120;
 const SURFACE_SPANS: usize = 24;
 
 impl Shape<Vec2> {
-    /// The inside of a closed curve that does not cross itself.
+    /// The inside of a closed curve.
     ///
     /// A convex curve keeps its closure and is searched by dichotomy. A concave one is sampled to
     /// its tolerance and split into convex pieces.
@@ -44,7 +45,10 @@ impl Shape<Vec2> {
         let brackets = hull.iter().map(bracket).collect();
         let outline = ConvexOutline::from_hull(hull.iter().map(|&i| samples[i]).collect());
         let reach = samples.iter().map(|point| point.length()).fold(0.0, f32::max) + allowed;
-        Ok(Self::sharp(Core::Curve(Arc::new(SampledCurve { curve, outline, brackets })), reach))
+        Ok(Self::uncommon(
+            UncommonCore::Curve(Arc::new(SampledCurve { curve, outline, brackets })),
+            reach,
+        ))
     }
 }
 
@@ -99,7 +103,7 @@ fn allowed_error<V: Vector>(
     }
     let bounds: Aabb<V> = check_points(points, 1)?.into_iter().collect();
     let size = (0..V::DIM).map(|i| bounds.size()[i]).fold(0.0, f32::max);
-    Ok((tolerance * size).max(TOUCH * super::reach_of(bounds)))
+    Ok((tolerance * size).max(TOUCH * bounds.reach()))
 }
 
 /// Whether the curve may be more than `allowed` from its chord over a span.
@@ -125,7 +129,8 @@ fn refine(
     most: usize,
     strays: impl Fn([f32; 2]) -> Result<bool, ShapeError>,
 ) -> Result<Vec<f32>, ShapeError> {
-    let (mut done, mut pending) = (Vec::new(), knots.iter().rev().copied().collect::<Vec<_>>());
+    let mut done = Vec::new();
+    let mut pending = knots.iter().rev().copied().collect::<Vec<_>>();
     while let Some(from) = pending.pop() {
         while let Some(&to) = pending.last()
             && to - from > f32::EPSILON

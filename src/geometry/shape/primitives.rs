@@ -1,16 +1,17 @@
 //! Every conversion from Bevy's primitives.
 
-use std::f32::consts::{FRAC_PI_2, PI};
+use std::f32::consts::{FRAC_PI_2, PI, TAU};
 use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use super::{Core, Shape};
+use super::convex::{Convex, UncommonCore};
+use super::kind::{Kind, Shape};
 use crate::geometry::error::{check_count, check_length};
 use crate::geometry::tolerance::MAX_SAMPLES;
 use crate::geometry::{Pose, ShapeError, Vector};
 
-/// A Bevy primitive that has an exact [`Shape`], and so converts into a collider.
+/// A Bevy primitive that has a [`Shape`], and so converts into a collider.
 pub trait ToShape {
     /// The primitive's dimension.
     type Vector: Vector;
@@ -44,6 +45,8 @@ shapes! { Vec2:
     Polyline2d => |it| Shape::polyline(it.vertices.iter().copied()),
     Rhombus => |it| rhombus(it.half_diagonals),
     RegularPolygon => |it| regular_polygon(it),
+    /// To within [`CURVE`](crate::geometry::tolerance::CURVE) of its size.
+    Annulus => |it| annulus(it),
     CircularSector => |it| sector(it.arc),
     CircularSegment => |it| Shape::arc(arc_end(it.arc)?, false),
     /// The half-space behind the line.
@@ -57,6 +60,8 @@ shapes! { Vec3:
     Cylinder => |it| Shape::frustum(it.half_height, it.radius, it.radius),
     Cone => |it| Shape::frustum(it.height / 2.0, it.radius, 0.0),
     ConicalFrustum => |it| Shape::frustum(it.height / 2.0, it.radius_bottom, it.radius_top),
+    /// To within [`CURVE`](crate::geometry::tolerance::CURVE) of its size.
+    Torus => |it| torus(it),
     Segment3d => |it| Shape::convex_hull(it.vertices),
     Triangle3d => |it| Shape::convex_hull(it.vertices),
     Tetrahedron => |it| Shape::convex_hull(it.vertices),
@@ -77,32 +82,37 @@ impl<T: Primitive2d + ToShape<Vector = Vec2>> ToShape for Extrusion<T> {
 impl Shape<Vec2> {
     /// The 3D shape that this one sweeps out between `-half_depth` and `half_depth` along z.
     pub fn extruded(&self, half_depth: f32) -> Result<Shape<Vec3>, ShapeError> {
-        let Core::Compound(compound) = &self.core else {
-            return Shape::prism(self.clone(), half_depth);
-        };
-        let part = |(pose, piece): (Pose<Vec2>, &Self)| {
+        let prism = |base: &Convex<Vec2>| Shape::prism(base.clone(), half_depth);
+        let lift = |pose: Pose<Vec2>| {
             let [x, y] = pose.axes().map(|axis| axis.extend(0.0));
-            Ok((
-                Pose::new([x, y, Vec3::Z], pose.translation().extend(0.0)),
-                piece.extruded(half_depth)?,
-            ))
+            Pose::new([x, y, Vec3::Z], pose.translation().extend(0.0))
         };
-        Shape::compound(compound.parts().map(part).collect::<Result<Vec<_>, _>>()?)
+        match &self.kind {
+            Kind::Convex(base) => prism(base),
+            Kind::HalfSpace(_) => Err(ShapeError::Unbounded),
+            Kind::Composite(composite) => {
+                let mut parts = Vec::new();
+                composite.for_each_part(|part| {
+                    let pose = lift(part.pose.copied().unwrap_or_default());
+                    parts.push((part.id, prism(part.shape).map(|prism| (pose, prism))));
+                });
+                parts.sort_by_key(|&(id, _)| id);
+                let parts = parts.into_iter().map(|(_, part)| part);
+                Shape::compound(parts.collect::<Result<Vec<_>, _>>()?)
+            }
+        }
     }
 }
 
 impl<V: Vector> Shape<V> {
-    pub(super) fn prism(base: Shape<Vec2>, half_depth: f32) -> Result<Self, ShapeError> {
-        if matches!(base.core, Core::HalfSpace(_) | Core::Compound(_)) {
-            return Err(ShapeError::Unbounded);
-        }
+    pub(super) fn prism(base: Convex<Vec2>, half_depth: f32) -> Result<Self, ShapeError> {
         let reach = base.reach.hypot(check_length("half depth", half_depth)?);
-        Ok(Self::sharp(Core::Prism { base: Arc::new(base), half_depth }, reach))
+        Ok(Self::uncommon(UncommonCore::Prism { base: Arc::new(base), half_depth }, reach))
     }
 
     pub(super) fn arc(end: Vec2, with_center: bool) -> Result<Self, ShapeError> {
         let radius = check_length("radius", end.length())?;
-        Ok(Self::sharp(Core::Arc { end: end.with_x(end.x.abs()), with_center }, radius))
+        Ok(Self::uncommon(UncommonCore::Arc { end: end.with_x(end.x.abs()), with_center }, radius))
     }
 }
 
@@ -124,6 +134,32 @@ fn regular_polygon(polygon: &RegularPolygon) -> Result<Shape<Vec2>, ShapeError> 
         return Err(ShapeError::TooDetailed);
     }
     Shape::convex_hull(polygon.vertices(0.0))
+}
+
+/// With this many sides, a polygon is within the tolerance for curves of its circle.
+const RING_SIDES: u32 = 160;
+
+/// Round a unit circle, and back to exactly the first point.
+fn ring() -> impl Iterator<Item = Vec2> {
+    (0..=RING_SIDES).map(|i| Vec2::from_angle((i % RING_SIDES) as f32 * TAU / RING_SIDES as f32))
+}
+
+fn annulus(annulus: &Annulus) -> Result<Shape<Vec2>, ShapeError> {
+    let inner = check_length("inner radius", annulus.inner_circle.radius)?;
+    let outer = inner + check_length("thickness", annulus.outer_circle.radius - inner)?;
+    if inner == 0.0 {
+        return Shape::hypersphere(outer);
+    }
+    let side = |(a, b): (Vec2, Vec2)| {
+        Ok((Vec2::ZERO, Shape::convex_hull([a * inner, a * outer, b * outer, b * inner])?))
+    };
+    Shape::compound(ring().zip(ring().skip(1)).map(side).collect::<Result<Vec<_>, ShapeError>>()?)
+}
+
+fn torus(torus: &Torus) -> Result<Shape<Vec3>, ShapeError> {
+    let radius = check_length("major radius", torus.major_radius)?;
+    Shape::polyline(ring().map(|point| Vec3::new(point.x, 0.0, point.y) * radius))?
+        .rounded(torus.minor_radius)
 }
 
 fn arc_end(arc: Arc2d) -> Result<Vec2, ShapeError> {

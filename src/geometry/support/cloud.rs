@@ -57,19 +57,16 @@ impl<V: Vector> Cloud<V> {
     #[inline(always)]
     pub fn support(&self, direction: V) -> V {
         // Each lane carries the coordinates of its best point, so nothing is looked up afterwards.
-        let (mut best, mut points) = (Vec4::NEG_INFINITY, V::array(|_| Vec4::ZERO));
+        let mut best = Vec4::NEG_INFINITY;
+        let mut points = V::array(|_| Vec4::ZERO);
         for (block, heights) in self.0.iter().zip(self.heights(direction)) {
             let higher = heights.cmpgt(best);
-            (best, points) = (
-                best.max(heights),
-                V::array(|axis| Vec4::select(higher, block[axis], points[axis])),
-            );
+            best = best.max(heights);
+            points = V::array(|axis| Vec4::select(higher, block[axis], points[axis]));
         }
         let higher = best.zwxy().cmpgt(best);
-        (best, points) = (
-            best.max(best.zwxy()),
-            V::array(|axis| Vec4::select(higher, points[axis].zwxy(), points[axis])),
-        );
+        best = best.max(best.zwxy());
+        points = V::array(|axis| Vec4::select(higher, points[axis].zwxy(), points[axis]));
         let higher = best.yxwz().cmpgt(best);
         V::from_fn(|axis| Vec4::select(higher, points[axis].yxwz(), points[axis]).x)
     }
@@ -101,11 +98,13 @@ impl<V: Vector> IndexedCloud<V> {
     }
 
     pub fn support(&self, direction: V) -> V {
-        let (mut best, mut height) = (self.points[0], self.points[0].dot(direction));
+        let mut best = self.points[0];
+        let mut height = self.points[0].dot(direction);
         self.tree.search(&Farthest(direction), -height, &mut |index| {
             let point = self.points[index as usize];
             if point.dot(direction) > height {
-                (best, height) = (point, point.dot(direction));
+                best = point;
+                height = point.dot(direction);
             }
             (-height).next_down()
         });

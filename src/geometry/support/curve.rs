@@ -82,11 +82,14 @@ impl<V: Vector> ParametricCurve<V> {
         let mut samples = 3;
         loop {
             let step = (samples as f32).recip();
-            let (mut middle, mut best, mut heights) = (0.0, V::ZERO, Shadow::EMPTY);
+            let mut middle = 0.0;
+            let mut best = V::ZERO;
+            let mut heights = Shadow::EMPTY;
             for t in (0..samples).map(|i| i as f32 * step) {
                 let point = self.point(t);
                 if point.dot(direction) > heights.max {
-                    (middle, best) = (t, point);
+                    middle = t;
+                    best = point;
                 }
                 heights = heights.union(Shadow::point(point.dot(direction)));
             }
@@ -110,7 +113,8 @@ impl<V: Vector> ParametricCurve<V> {
     ) -> V {
         // After this many halvings no f32 is left between the ends.
         for _ in 0..depth.min(2 * f32::MANTISSA_DIGITS) {
-            let (bracket, probe) = (Shadow { min: low, max: high }, middle);
+            let bracket = Shadow { min: low, max: high };
+            let probe = middle;
             let derivative =
                 self.derivative.as_ref().map(|derivative| derivative(middle - middle.floor()));
             let slope = derivative.map_or(0.0, |derivative| derivative.dot(direction));
@@ -126,7 +130,8 @@ impl<V: Vector> ParametricCurve<V> {
                 evaluations += 1;
                 if point.dot(direction) > best.dot(direction) {
                     (low, high) = if t < probe { (low, probe) } else { (probe, high) };
-                    (middle, best) = (t, point);
+                    middle = t;
+                    best = point;
                     break;
                 }
                 (low, high) = if t < probe { (t, high) } else { (low, t) };

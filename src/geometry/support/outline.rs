@@ -31,7 +31,7 @@ pub struct ConvexOutline {
 
 impl ConvexOutline {
     /// Up to this many vertices a linear scan is faster, as the `crossover` benchmark measures.
-    pub const SCAN_LIMIT: usize = 192;
+    pub(crate) const SCAN_LIMIT: usize = 192;
 
     /// The convex hull of `points`, which may come in any order, repeat, or lie in a line.
     pub fn new(points: impl IntoIterator<Item = Vec2>) -> Result<Self, ShapeError> {
@@ -43,9 +43,9 @@ impl ConvexOutline {
     pub(in crate::geometry) fn from_hull(mut ring: Vec<Vec2>) -> Self {
         let rightmost =
             ring.windows(2).take_while(|edge| sweep_order(edge[0], edge[1]).is_lt()).count();
-        let scan = ring.len() <= Self::SCAN_LIMIT;
+        let scan = (ring.len() <= Self::SCAN_LIMIT).then(|| Cloud::new(&ring));
         ring.push(ring[0]);
-        Self { ring, rightmost, scan: None }.with_scan(scan)
+        Self { ring, rightmost, scan }
     }
 
     /// The corners, anticlockwise from the leftmost, with none repeated or in a line.
@@ -64,7 +64,8 @@ impl ConvexOutline {
             (self.rightmost, count - self.rightmost)
         };
         while edges > 0 {
-            let (half, parameter) = (edges / 2, |index| index as f32 / count as f32);
+            let half = edges / 2;
+            let parameter = |index| index as f32 / count as f32;
             let probe = low + half;
             let bracket = Shadow { min: parameter(low), max: parameter(low + edges) };
             on_step(SearchStep { bracket, probe: parameter(probe), evaluations: 1 });
@@ -75,15 +76,9 @@ impl ConvexOutline {
         if low == count { 0 } else { low }
     }
 
-    /// Forces the linear scan on or off, so that a benchmark can find [`Self::SCAN_LIMIT`].
-    #[doc(hidden)]
-    pub fn with_scan(self, scan: bool) -> Self {
-        Self { scan: scan.then(|| Cloud::new(self.vertices())), ..self }
-    }
-
     /// The vertex farthest along a direction of any length, by whichever way is faster.
     #[inline]
-    pub fn farthest(&self, direction: Vec2) -> Vec2 {
+    pub(crate) fn farthest(&self, direction: Vec2) -> Vec2 {
         match &self.scan {
             Some(cloud) => cloud.support(direction),
             None => self.ring[self.search(direction, drop)],

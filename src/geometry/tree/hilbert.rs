@@ -14,7 +14,7 @@ const MAX_AXES: usize = 6;
 const BATCH: usize = 16;
 
 /// Holds only working memory.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct HilbertSorter {
     entries: Vec<u64>,
     spare: Vec<u64>,
@@ -48,7 +48,8 @@ fn sort<'a, V: Vector>(
     radix_sort(order, spare, 32..32 + grid.bits * grid.axis_count as u32);
 
     // A run of two leaves' worth or more cannot slip between these probes.
-    let (mut probe, total) = (0, order.len());
+    let mut probe = 0;
+    let total = order.len();
     while probe + LANES < total {
         let key = order[probe] >> 32;
         if key != order[probe + LANES] >> 32 {
@@ -136,17 +137,20 @@ impl<V: Vector> Grid<V> {
                 let last = ((1 << self.bits) - 1) as f32;
                 *cell = (offset * self.cells_per_unit).min(last).to_int();
             }
-            let (mut first, mut key) = (cells[0], zero);
+            let mut first = cells[0];
+            let mut key = zero;
             for level in (0..self.bits).rev() {
-                let (bit, below) =
-                    (i32x16::splat(simd, 1 << level), i32x16::splat(simd, (1 << level) - 1));
+                let bit = i32x16::splat(simd, 1 << level);
+                let below = i32x16::splat(simd, (1 << level) - 1);
                 let upper = (first & bit).simd_eq(bit).to_vector();
-                (key, first) = (key + key - upper, first ^ (below & upper));
+                key = key + key - upper;
+                first ^= below & upper;
                 for cell in &mut cells[1..self.axis_count] {
                     // The upper half reflects the first axis; the lower half trades places with it.
                     let upper = (*cell & bit).simd_eq(bit).to_vector();
                     let traded = (first ^ *cell) & below & !upper;
-                    (key, first) = (key + key - upper, first ^ (below & upper) ^ traded);
+                    key = key + key - upper;
+                    first = first ^ (below & upper) ^ traded;
                     *cell ^= traded;
                 }
             }

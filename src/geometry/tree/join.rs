@@ -66,7 +66,8 @@ impl<V: Vector> Join<'_, V> {
         let Self(left, right) = self;
         let one_tree = std::ptr::eq(left, right);
         for &[i, j] in pairs {
-            let (a, b) = (&left.nodes[i as usize], &right.nodes[j as usize]);
+            let a = &left.nodes[i as usize];
+            let b = &right.nodes[j as usize];
             if !a.groups.meets(b.groups) {
                 continue;
             }

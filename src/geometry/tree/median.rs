@@ -23,7 +23,8 @@ fn split<V: Vector>(entries: &mut [Entry<V>]) {
     }
     // Only a level's last node has empty lanes, so the lower part must be whole subtrees.
     let subtree = LANES.pow((entries.len() - 1).ilog(LANES));
-    let (count, axis) = (entries.len().div_ceil(subtree) / 2 * subtree, widest_axis::<V>(entries));
+    let count = entries.len().div_ceil(subtree) / 2 * subtree;
+    let axis = widest_axis::<V>(entries);
     entries.select_nth_unstable_by_key(count, |entry| entry.0[axis]);
     let (lower, upper) = entries.split_at_mut(count);
     split::<V>(lower);

@@ -7,14 +7,16 @@
 mod hilbert;
 mod join;
 mod median;
+mod probe;
 mod radix;
 mod search;
 
 use fearless_simd::{Level, Simd, dispatch, f32x8, prelude::*};
 pub(crate) use hilbert::HilbertSorter;
 pub(crate) use join::{Join, NodePair};
+pub(crate) use probe::{BoxProbe, Farthest, Near, Probe, Sweep};
 pub(crate) use radix::{DIGIT_BITS, radix_sort};
-pub(crate) use search::{Farthest, Near, Probe, STOP, Sweep};
+pub(crate) use search::STOP;
 
 use super::aabb::BOUNDLESS;
 use super::{Aabb, Vector};
@@ -100,7 +102,8 @@ impl<V: Vector> Node<V> {
         let mut bounds = Aabb::<V>::empty();
         for axis in 0..V::DIM {
             let [min, max] = self.sides(simd, axis);
-            (bounds.min[axis], bounds.max[axis]) = (min.reduce_min(), max.reduce_max());
+            bounds.min[axis] = min.reduce_min();
+            bounds.max[axis] = max.reduce_max();
         }
         bounds
     }
@@ -115,7 +118,7 @@ pub(crate) enum Order {
     Median,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct BoxTree<V: Vector> {
     /// The leaves first and the root last.
     nodes: Vec<Node<V>>,
@@ -163,7 +166,7 @@ impl<V: Vector> BoxTree<V> {
         self.refit(item)
     }
 
-    /// Follows the items as they move, in the same order. Returns the leaves' total girth, which
+    /// Follows the items as they move, in the same order. Returns the sum of the leaves' sides, which
     /// grows as the order goes stale.
     pub fn refit<'a>(&mut self, item: impl Fn(u32) -> &'a Item<V>) -> f32 {
         self.nodes.clear();
@@ -180,7 +183,8 @@ impl<V: Vector> BoxTree<V> {
             }
             self.nodes.push(leaf);
         }
-        let (mut level, mut girth) = (0..self.nodes.len(), 0.0);
+        let mut level = 0..self.nodes.len();
+        let mut perimeter = 0.0;
         while level.len() > 1 {
             for first in level.clone().step_by(LANES) {
                 let mut parent = Node::empty();
@@ -188,13 +192,13 @@ impl<V: Vector> BoxTree<V> {
                     let bounds = child.bounds(simd);
                     parent.set(lane, (first + lane) as u32, &bounds, child.groups);
                     let counts = level.start == 0 && bounds.size().taxicab_length() < BOUNDLESS;
-                    girth += if counts { bounds.size().taxicab_length() } else { 0.0 };
+                    perimeter += if counts { bounds.size().taxicab_length() } else { 0.0 };
                 }
                 self.nodes.push(parent);
             }
             level = level.end..self.nodes.len();
         }
-        girth
+        perimeter
     }
 
     /// The ids in the tree's own order, removed ones included.

@@ -18,7 +18,8 @@ pub(crate) fn radix_sort(values: &mut [u64], spare: &mut Vec<u64>, bits: Range<u
     }
     let passes = (bits.end - bits.start).div_ceil(DIGIT_BITS).max(1);
     let width = (bits.end - bits.start).div_ceil(passes);
-    let (mut to, mut from) = (&mut spare[..values.len()], values);
+    let mut to = &mut spare[..values.len()];
+    let mut from = values;
     for pass in 0..passes {
         let shift = bits.start + pass * width;
         let digit =

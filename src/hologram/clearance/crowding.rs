@@ -37,8 +37,10 @@ pub(super) fn crowding(loser: Hull, winner: Hull, clearance: f32, lose: &mut imp
 
 /// The stretch of x over which a chord is inside the capsule round another.
 fn within_reach([start, end]: [Vec2; 2], [a, b]: [Vec2; 2], reach: f32) -> Option<[f32; 2]> {
-    let (capsule, pose) = (Shape::capsule(a, b, reach).ok()?, Pose::default());
-    let (way, length) = (Unit((end - start).normalize_or(Vec2::X)), start.distance(end));
+    let capsule = Shape::capsule(a, b, reach).ok()?;
+    let pose = Pose::default();
+    let way = Unit((end - start).normalize_or(Vec2::X));
+    let length = start.distance(end);
     let enter = capsule.at(&pose).cast_ray(start, way, length)?.point.x;
     Some([enter, capsule.at(&pose).cast_ray(end, -way, length).map_or(enter, |hit| hit.point.x)])
 }
@@ -83,7 +85,9 @@ impl Hull {
     fn part(&self, from: f32, to: f32) -> Self {
         let [a, b, c, d] = self.0;
         let twice = |t: f32| {
-            let (ab, bc, cd) = (a + (b - a) * t, b + (c - b) * t, c + (d - c) * t);
+            let ab = a + (b - a) * t;
+            let bc = b + (c - b) * t;
+            let cd = c + (d - c) * t;
             (ab + (bc - ab) * t, bc + (cd - bc) * t)
         };
         let ((p, q), (r, s)) = (twice(from), twice(to));

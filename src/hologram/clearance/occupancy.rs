@@ -26,8 +26,8 @@ impl Occupancy {
             .max(height / 65_536.0)
             .max(1.0 / 128.0)
             .recip();
-        let (columns, rows) =
-            ((width / COLUMN) as usize + 2, (height * per_cell) as usize / 64 + 4);
+        let columns = (width / COLUMN) as usize + 2;
+        let rows = (height * per_cell) as usize / 64 + 4;
         Self {
             words: vec![0; columns * rows],
             columns,
@@ -72,7 +72,8 @@ impl Occupancy {
     #[inline]
     pub fn mark(&mut self, column: usize, knot: Knot) {
         let reach = self.reach(knot.slope);
-        let (mut first, last) = (self.cell(knot.y - reach), self.cell(knot.y + reach));
+        let mut first = self.cell(knot.y - reach);
+        let last = self.cell(knot.y + reach);
         while first <= last {
             let count = (last + 1 - first).min(64);
             let bits = u128::from(u64::MAX >> (64 - count)) << (first % 64);

@@ -93,7 +93,8 @@ struct Planner {
 impl Planner {
     fn lay(&mut self, job: &Job, whole: &[Knot], [left, right]: [f64; 2]) {
         let column_at = |x: f64| ((x / COLUMN + 0.5) as usize).min(self.map.last_column());
-        let (first, end) = (column_at(left), column_at(right));
+        let first = column_at(left);
+        let end = column_at(right);
         self.knots.clear();
         while first + self.knots.len() < end {
             let middle = |column: usize| (column as u32 as f64 + 0.5) * COLUMN;
@@ -129,7 +130,8 @@ impl Planner {
                     _ if index == self.knots.len() => right,
                     _ => (first + index) as f64 * COLUMN,
                 };
-                let (from, to) = (edge(columns.start), edge(columns.end));
+                let from = edge(columns.start);
+                let to = edge(columns.end);
                 let start =
                     job.groove.knot(from, Cubic::containing(whole, from).at(from).y + shift);
                 self.cuts.knots.push(start);
@@ -143,7 +145,8 @@ impl Planner {
     fn next_stripe(&self, start: usize, height: f64) -> (Range<usize>, f64) {
         let Some(band) = self.band else { return (start..self.knots.len(), 0.0) };
         let spans = self.knots[start..].iter().scan([f64::MAX, f64::MIN], |[low, high], knot| {
-            (*low, *high) = (low.min(knot.y - overhang(knot)), high.max(knot.y + overhang(knot)));
+            *low = low.min(knot.y - overhang(knot));
+            *high = high.max(knot.y + overhang(knot));
             Some([*low, *high])
         });
         let (last, [low, high]) = spans
@@ -160,7 +163,8 @@ impl Planner {
         self.free.extend(self.knots[stripe.clone()].iter().zip(first + stripe.start..).map(
             |(knot, column)| {
                 let in_band = self.band.map_or(u64::MAX, |band| {
-                    let (room, drift) = (band / 2.0 - overhang(knot), knot.y + lift - height);
+                    let room = band / 2.0 - overhang(knot);
+                    let drift = knot.y + lift - height;
                     self.map.shifts_between(-room - drift, room - drift)
                 });
                 self.map.free_shifts(column, knot.y + lift) & job.allowed & in_band
@@ -199,9 +203,11 @@ impl Planner {
     /// The run through column `at` that reaches farthest, with the shifts that serve it. To be long
     /// enough, it may borrow columns that the run before it can spare.
     fn longest_run(&self, at: usize, least: usize) -> Option<(Range<usize>, u64)> {
-        let (mut end, mut shifts) = (at, u64::MAX);
+        let mut end = at;
+        let mut shifts = u64::MAX;
         while let Some(&word) = self.free.get(end).filter(|&&word| word & shifts != 0) {
-            (end, shifts) = (end + 1, shifts & word);
+            end = end + 1;
+            shifts = shifts & word;
         }
         if end >= at + least {
             return Some((at..end, shifts));
@@ -221,7 +227,7 @@ fn overhang(knot: &Knot) -> f64 {
 
 /// The set bit nearest to no shift.
 fn least_shift(shifts: u64) -> u32 {
-    let (up, down) =
-        ((shifts >> UNSHIFTED).trailing_zeros(), (shifts << (63 - UNSHIFTED)).leading_zeros());
+    let up = (shifts >> UNSHIFTED).trailing_zeros();
+    let down = (shifts << (63 - UNSHIFTED)).leading_zeros();
     if up <= down { UNSHIFTED + up } else { UNSHIFTED - down }
 }

@@ -105,7 +105,8 @@ fn find_losses(
     let tree = BoxTree::new((0..curves.len() as u32).map(rectangle), Order::Hilbert);
 
     let join = Join(&tree, &tree);
-    let (mut frontier, mut candidates) = (Vec::from_iter(join.roots()), Vec::new());
+    let mut frontier = Vec::from_iter(join.roots());
+    let mut candidates = Vec::new();
     join.descend(&mut frontier, &mut Vec::new(), &mut candidates, curves.len() / 16 + 2);
     let size = frontier.len().div_ceil(curves.len() / 2048 + 1).max(1);
     let parts = progress.map_ranges(frontier.len().max(1), size, |range| {
@@ -118,7 +119,8 @@ fn find_losses(
         );
         let mut losses = Vec::new();
         for (winner, loser) in found.into_iter().map(|[a, b]| (a.min(b), a.max(b))) {
-            let (cut, origin) = (curves[loser as usize].0, ends(loser)[0].point());
+            let cut = curves[loser as usize].0;
+            let origin = ends(loser)[0].point();
             if cut != curves[winner as usize].0 {
                 let lose = &mut |[from, to]: [f32; 2]| {
                     losses.push(Loss {

@@ -33,7 +33,8 @@ pub(super) fn write(hologram: &Hologram) -> Text {
         ));
     }
     for (center, radius) in settings.plate.circles() {
-        let (x, y) = (center.x, height - center.y);
+        let x = center.x;
+        let y = height - center.y;
         text.push(&format!("<circle cx=\"{x}\" cy=\"{y}\" r=\"{radius}\" fill=\"none\"/>\n"));
     }
     text.push("</g>\n<g id=\"grooves\" fill=\"none\" stroke=\"#000000\" stroke-width=\"0.05\">\n");

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::broad::threads;
+use crate::threads;
 
 #[derive(Default)]
 pub(in crate::hologram) struct Text(Vec<u8>);
@@ -40,8 +40,10 @@ impl Text {
     #[inline]
     pub fn number(&mut self, value: f64, decimals: u32) -> &mut Self {
         let scaled = scaled(value, decimals);
-        let (mut digits, mut rest) = ([b'-'; 24], scaled.unsigned_abs());
-        let (point, mut start) = (digits.len() - 1 - decimals as usize, digits.len());
+        let mut digits = [b'-'; 24];
+        let mut rest = scaled.unsigned_abs();
+        let point = digits.len() - 1 - decimals as usize;
+        let mut start = digits.len();
         while start >= point || rest > 0 {
             start -= 1;
             (digits[start], rest) =

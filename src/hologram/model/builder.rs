@@ -145,7 +145,8 @@ impl Builder {
             points.extend(0..positions.len() as u32);
         }
         // Vertices that nothing uses must not stretch the bounds.
-        let (count, mut renumbered) = (positions.len(), vec![u32::MAX; positions.len()]);
+        let count = positions.len();
+        let mut renumbered = vec![u32::MAX; positions.len()];
         let mut used = Vec::with_capacity(count);
         for index in
             triangles.as_flattened_mut().iter_mut().chain(lines.as_flattened_mut()).chain(points)
@@ -165,9 +166,12 @@ impl Builder {
 
     /// A fan would be wrong for a concave face.
     fn triangulate(&mut self) -> Result<(), ModelError> {
-        let (polygons, mut earcut) = (std::mem::take(&mut self.polygons), earcut::Earcut::new());
-        let (mut rest, mut in_space, mut flat, mut ears) =
-            (&polygons[..], Vec::new(), Vec::new(), Vec::<u32>::new());
+        let polygons = std::mem::take(&mut self.polygons);
+        let mut earcut = earcut::Earcut::new();
+        let mut rest = &polygons[..];
+        let mut in_space = Vec::new();
+        let mut flat = Vec::new();
+        let mut ears = Vec::<u32>::new();
         while let [count, tail @ ..] = rest {
             let (count, corners) = (*count, &tail[..*count as usize]);
             rest = &tail[corners.len()..];

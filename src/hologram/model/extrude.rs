@@ -10,7 +10,8 @@ const CORNER: f64 = 0.5;
 impl Model {
     /// A drawing with a back, walls, and an edge from front to back at each corner.
     pub(in crate::hologram) fn extruded(&self, thickness: f64) -> Self {
-        let (mut solid, back) = (self.clone(), self.positions.len() as u32);
+        let mut solid = self.clone();
+        let back = self.positions.len() as u32;
         solid
             .positions
             .extend(self.positions.iter().map(|&position| position - DVec3::Z * thickness));

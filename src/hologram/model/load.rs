@@ -62,7 +62,8 @@ impl Model {
             let bytes = files::read(path).map_err(HologramError::io(path))?;
             picture::decode(&bytes).map_err(HologramError::in_file(path))
         };
-        let (path, depth_map) = (picture.as_ref(), depth_map.as_ref());
+        let path = picture.as_ref();
+        let depth_map = depth_map.as_ref();
         let mut builder = Builder::default();
         picture::add(&decode(path)?, Some(&decode(depth_map)?), &mut builder)
             .and_then(|()| finish_file(builder, path, Some(depth_map)))
@@ -113,7 +114,8 @@ impl Model {
 
         use super::builder::Topology;
 
-        let (mut builder, unreadable) = (Builder::default(), ModelError::malformed("mesh data"));
+        let mut builder = Builder::default();
+        let unreadable = ModelError::malformed("mesh data");
         let topology = match mesh.primitive_topology() {
             PointList => Topology::Points,
             LineList => Topology::Lines,

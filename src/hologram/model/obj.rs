@@ -5,7 +5,8 @@ use super::error::ModelError;
 use super::words::{Words, is_in_word};
 
 pub(super) fn read(text: &[u8], builder: &mut Builder) -> Result<(), ModelError> {
-    let (mut words, mut corners) = (Words::new(text), Vec::new());
+    let mut words = Words::new(text);
+    let mut corners = Vec::new();
     while let Some(keyword) = words.anywhere() {
         match keyword {
             b"v" => _ = builder.vertex(words.position()?)?,
@@ -44,10 +45,11 @@ pub(super) fn read(text: &[u8], builder: &mut Builder) -> Result<(), ModelError>
 #[inline(always)]
 fn index(text: &[u8], vertex_count: u32) -> Option<(u32, usize)> {
     let is_negative = text.starts_with(b"-");
-    let (mut number, mut length) = (0_u32, usize::from(is_negative));
+    let mut number = 0_u32;
+    let mut length = usize::from(is_negative);
     while let Some(digit @ b'0'..=b'9') = text.get(length) {
-        (number, length) =
-            (number.checked_mul(10)?.checked_add((digit - b'0').into())?, length + 1);
+        number = number.checked_mul(10)?.checked_add((digit - b'0').into())?;
+        length = length + 1;
     }
     if text.get(length) == Some(&b'/') {
         length += text[length..].iter().take_while(|&&byte| is_in_word(byte)).count();

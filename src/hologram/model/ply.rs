@@ -53,10 +53,9 @@ impl PropertyAccess for Element {
 
 pub(super) fn read(bytes: &[u8], builder: &mut Builder) -> Result<(), ModelError> {
     let malformed = |error: ply_rs_bw::parser::ParseError| {
-        let (cause, line) = (
-            error.to_string(),
-            error.line().map_or(String::new(), |line| format!(", at line or element {line}")),
-        );
+        let cause = error.to_string();
+        let line =
+            error.line().map_or(String::new(), |line| format!(", at line or element {line}"));
         ModelError::malformed("PLY")(format!(
             "{}{line}",
             cause.lines().next().unwrap_or_default().trim_end_matches('.')
@@ -65,7 +64,8 @@ pub(super) fn read(bytes: &[u8], builder: &mut Builder) -> Result<(), ModelError
     // A comment in the header may be in any encoding.
     let (head, body) =
         bytes.split_at(bytes.windows(10).position(|word| word == b"end_header").unwrap_or(0));
-    let (parser, head) = (Parser::<Element>::new(), String::from_utf8_lossy(head));
+    let parser = Parser::<Element>::new();
+    let head = String::from_utf8_lossy(head);
     let mut reader = Reader::new(std::io::Read::chain(head.as_bytes(), body));
     let header = parser.read_header(&mut reader).map_err(malformed)?;
     let mut words = Words::new(bytes);

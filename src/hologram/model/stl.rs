@@ -26,8 +26,8 @@ fn read_binary(bytes: &[u8], builder: &mut Builder) -> Result<(), ModelError> {
     let Some(([.., a, b, c, d], body)) = bytes.split_first_chunk::<HEADER>() else {
         return Err(ModelError::Truncated("it is shorter than an STL header".into()));
     };
-    let (count, facets) =
-        (u32::from_le_bytes([*a, *b, *c, *d]) as usize, body.as_chunks::<FACET>().0);
+    let count = u32::from_le_bytes([*a, *b, *c, *d]) as usize;
+    let facets = body.as_chunks::<FACET>().0;
     if facets.len() < count {
         return Err(ModelError::Truncated(format!(
             "its header promises {count} triangles, but it holds {}",
@@ -57,7 +57,9 @@ fn read_binary(bytes: &[u8], builder: &mut Builder) -> Result<(), ModelError> {
 }
 
 fn read_text(text: &[u8], builder: &mut Builder) -> Result<(), ModelError> {
-    let (mut words, mut corners, mut in_solid) = (Words::new(text), Vec::new(), false);
+    let mut words = Words::new(text);
+    let mut corners = Vec::new();
+    let mut in_solid = false;
     while let Some(word) = words.anywhere() {
         let is = |keyword: &str| word.eq_ignore_ascii_case(keyword.as_bytes());
         if is("vertex") {

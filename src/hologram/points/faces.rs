@@ -27,7 +27,8 @@ impl<'a> Faces<'a> {
     /// A model that is wound inconsistently only loses the care that front faces get.
     pub fn new(model: &'a Model, positions: &'a [Vec3], spacing: f32) -> Self {
         let depths = positions.iter().map(|position| position.z).collect::<Shadow>();
-        let (mut volume, per_square) = (0.0, (2.0 * spacing * spacing).recip());
+        let mut volume = 0.0;
+        let per_square = (2.0 * spacing * spacing).recip();
         let area = |triangle| {
             let [a, b, c] = corners(positions, triangle);
             let normal = (b - a).cross(c - a);
@@ -47,7 +48,8 @@ impl<'a> Faces<'a> {
     }
 
     pub fn scatter(&self, scatter: &mut Scatter, progress: Progress) -> Result<(), HologramError> {
-        let (mut sequence, mut offers) = (DVec2::ZERO, 0_u32);
+        let mut sequence = DVec2::ZERO;
+        let mut offers = 0_u32;
         // The front goes first, so that the back of a thin wall does not take its places.
         for (pass, side) in [[1.0; ROUNDS], [-1.0; ROUNDS]].into_iter().flatten().enumerate() {
             // Each round starts elsewhere, or on a fine mesh all would pick the same triangles.
@@ -68,7 +70,8 @@ impl<'a> Faces<'a> {
                             .as_vec2();
                     scatter
                         .offer(a + (b - a) * folded.x + (c - a) * folded.y, self.spacing * RADIUS);
-                    (owed, offers) = (owed - 1.0, offers + 1);
+                    owed = owed - 1.0;
+                    offers = offers + 1;
                     if offers % 8192 == 0 {
                         progress.report(pass, 2 * ROUNDS)?;
                     }

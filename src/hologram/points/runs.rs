@@ -29,7 +29,8 @@ pub(super) fn join(lines: &[[u32; 2]], positions: &[Vec3]) -> Vec<Vec<Vec3>> {
         (0..links.len()).partition(|&link| is_corner(links[link][0]));
     let mut walked = vec![false; links.len()];
     let walk = |first: usize| {
-        let (mut run, mut link) = (vec![position(links[first][0])], Some(first));
+        let mut run = vec![position(links[first][0])];
+        let mut link = Some(first);
         while let Some(current) = link.filter(|&link| !std::mem::replace(&mut walked[link], true)) {
             let [from, to] = links[current];
             links.binary_search(&[to, from]).into_iter().for_each(|back| walked[back] = true);

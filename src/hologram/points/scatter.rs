@@ -37,8 +37,9 @@ impl Scatter {
         if crowds(self.recent) {
             return false;
         }
-        let (own, low, high) =
-            (self.cell(point), self.cell(point - radius), self.cell(point + radius));
+        let own = self.cell(point);
+        let low = self.cell(point - radius);
+        let high = self.cell(point + radius);
         let across = low + high - own - own;
         for step in (0..8)
             .map(|bits| IVec3::new(bits & 1, bits >> 1 & 1, bits >> 2))

@@ -59,7 +59,8 @@ impl Engraving {
         const BORDER: f64 = 0.02;
         const FOOT: f64 = 0.06;
         let [min, max] = self.bounds();
-        let (min, max) = (min.min(DVec2::ZERO), max.max(self.plate.size.into()));
+        let min = min.min(DVec2::ZERO);
+        let max = max.max(self.plate.size.into());
         let side = (max - min).max_element();
         [min - DVec2::new(BORDER, FOOT) * side, max + BORDER * side]
     }
@@ -71,7 +72,8 @@ impl Engraving {
     /// Straight lines glint only where they bend, as the chords of a curve do.
     pub(super) fn add_lines(&mut self, corners: &[DVec2]) {
         let is_bend = |[before, at, after]: &&[DVec2; 3]| {
-            let (arriving, leaving) = (*at - *before, *after - *at);
+            let arriving = *at - *before;
+            let leaving = *after - *at;
             arriving.length().max(leaving.length()) < LONGEST_CHORD
                 && arriving.angle_to(leaving).abs() < SHARPEST_BEND
         };
@@ -87,7 +89,8 @@ impl Engraving {
             if starts_back == leans_back(d, d - c) {
                 return None;
             }
-            let (mut low, mut high) = (0.0_f64, 1.0);
+            let mut low = 0.0_f64;
+            let mut high = 1.0;
             for _ in 0..HALVINGS {
                 let t = low.midpoint(high);
                 let is_before = leans_back(curve.point(t), curve.tangent(t)) == starts_back;
@@ -96,7 +99,8 @@ impl Engraving {
             Some(Glint { at: curve.point(low), radius: curve.radius(low) })
         };
         let on_bend = |&[before, at, after]: &[DVec2; 3]| {
-            let (arriving, leaving) = (at - before, after - at);
+            let arriving = at - before;
+            let leaving = after - at;
             // Each chord is judged at its middle, so that the corners at its two ends agree.
             let turns = leans_back(before.midpoint(at), arriving)
                 != leans_back(at.midpoint(after), leaving);

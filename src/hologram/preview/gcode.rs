@@ -102,7 +102,8 @@ impl Interpreter<'_> {
             let base = if self.relative { start[axis] } else { 0.0 };
             self.tool[axis] = target.map_or(start[axis], |value| base + value * self.mm_per_unit);
         }
-        let (from, to) = (start.truncate(), self.tool.truncate());
+        let from = start.truncate();
+        let to = self.tool.truncate();
         let is_arc = self.motion >= 2 && block.offset != DVec2::ZERO;
         if from == to && !is_arc {
             self.plunged = self.motion == 1 && self.tool.z < start.z;

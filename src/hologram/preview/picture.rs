@@ -24,7 +24,8 @@ impl Picture {
         count: u32,
         mut frame: impl FnMut(u32) -> Self,
     ) -> Result<Vec<u8>, HologramError> {
-        let (first, mut bytes) = (frame(0), Vec::new());
+        let first = frame(0);
+        let mut bytes = Vec::new();
         let mut encoder = png::Encoder::new(&mut bytes, first.width, first.height);
         encoder.set_color(png::ColorType::Rgb);
         let write = || {

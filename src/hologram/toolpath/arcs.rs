@@ -33,13 +33,15 @@ impl Arc {
 
     /// The angle that it turns through, in radians, positive anticlockwise.
     pub fn sweep(&self) -> f64 {
-        let (from, to) = (self.start - self.center, self.end - self.center);
+        let from = self.start - self.center;
+        let to = self.end - self.center;
         from.perp_dot(to).atan2(from.dot(to))
     }
 
     /// The arc from `start` to `end` that has `tangent` at one of them.
     fn touching(start: DVec2, end: DVec2, at: DVec2, tangent: DVec2) -> Self {
-        let (normal, to_other) = (tangent.perp(), start + end - 2.0 * at);
+        let normal = tangent.perp();
+        let to_other = start + end - 2.0 * at;
         Self {
             start,
             end,
@@ -50,8 +52,9 @@ impl Arc {
     /// The larger of its two errors, each as a share of what is allowed.
     fn error(&self, knots: &[Knot], stray: f64) -> f64 {
         let square = self.center.distance_squared(self.start);
-        let (mut cubic, mut glint, mut distance) =
-            (Cubic::containing(knots, self.start.x), 0.0_f64, 0.0_f64);
+        let mut cubic = Cubic::containing(knots, self.start.x);
+        let mut glint = 0.0_f64;
+        let mut distance = 0.0_f64;
         for share in [0.0, 0.21, 0.5, 0.79, 1.0] {
             let x = self.start.x + (self.end.x - self.start.x) * share;
             if x > cubic.end.x {
@@ -72,8 +75,10 @@ impl Arc {
 
 /// Fills `arcs`, in the direction of cutting.
 pub(in crate::hologram) fn fit_arcs(cut: &Cut, tolerance: f64, arcs: &mut Vec<Arc>) {
-    let (knots, stray) = (cut.knots, STRAY.min(tolerance / 2.0));
-    let (first, last) = (knots[0], knots[knots.len() - 1]);
+    let knots = cut.knots;
+    let stray = STRAY.min(tolerance / 2.0);
+    let first = knots[0];
+    let last = knots[knots.len() - 1];
     arcs.clear();
     // A cut has no neighbour to be smooth with, so one arc may do for all of it.
     let single = single_arc(first, last);

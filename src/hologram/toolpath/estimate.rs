@@ -7,12 +7,12 @@ use super::controller::{chord_ends, on_lattice};
 use super::height_map::HeightMap;
 use super::moves::{Motion, Phase, Tool};
 use super::planner::Planner;
-use crate::broad::threads;
 use crate::hologram::curve::{Cubic, Cut};
 use crate::hologram::grooves::Grooves;
 use crate::hologram::optics::GLINT_ERROR;
 use crate::hologram::quantile::Distribution;
 use crate::hologram::settings::{Dialect, MachineSettings};
+use crate::threads;
 
 /// In mm/s²: GRBL as it is shipped, a middling machine, and a stiff belt-driven router.
 pub(in crate::hologram) const SLOWEST_ACCELERATION: f64 = 10.0;

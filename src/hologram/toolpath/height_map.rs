@@ -70,7 +70,8 @@ impl HeightMap {
     pub fn check_covers(&self, [min, max]: [DVec2; 2]) -> Result<(), HologramError> {
         for (axis, name) in ["x", "y"].into_iter().enumerate() {
             let line = &self.lines[axis];
-            let (first, last) = (line[0], line[line.len() - 1]);
+            let first = line[0];
+            let last = line[line.len() - 1];
             let spare = (last - first) / (line.len() - 1) as f64 / 2.0;
             if min[axis] < first - spare || max[axis] > last + spare {
                 return Err(HologramError::HeightMap(format!(

@@ -77,7 +77,8 @@ pub(super) fn spline(spline: &Spline) -> Vec<DVec3> {
         let mut blend = controls[span - degree..=span].to_vec();
         for round in 1..=degree {
             for i in (round..=degree).rev() {
-                let (low, high) = (knots[span - degree + i], knots[span + 1 + i - round]);
+                let low = knots[span - degree + i];
+                let high = knots[span + 1 + i - round];
                 blend[i] = blend[i - 1].lerp(blend[i], (t - low) / (high - low));
             }
         }

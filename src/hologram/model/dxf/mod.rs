@@ -84,7 +84,8 @@ impl Reader<'_> {
                 let major = vector(&it.major_axis);
                 let minor =
                     vector(&it.normal).normalize_or(DVec3::Z).cross(major) * it.minor_axis_ratio;
-                let (from, to) = (it.start_parameter, it.end_parameter);
+                let from = it.start_parameter;
+                let to = it.end_parameter;
                 self.draw(&curves::ellipse(point(&it.center), [major, minor], from, to), place)
             }
             EntityType::LwPolyline(it) => {
@@ -180,7 +181,8 @@ impl Reader<'_> {
         let scale = DVec3::new(insert.x_scale_factor, insert.y_scale_factor, insert.z_scale_factor);
         let own =
             DAffine3::from_scale(scale) * DAffine3::from_translation(-point(&block.base_point));
-        let (rows, columns) = (insert.row_count.max(1), insert.column_count.max(1));
+        let rows = insert.row_count.max(1);
+        let columns = insert.column_count.max(1);
         self.copies += rows as usize * columns as usize;
         within(self.copies, limits::TRIANGLES, "inserted blocks")?;
         for (row, column) in (0..rows).flat_map(|row| (0..columns).map(move |column| (row, column)))

@@ -81,7 +81,8 @@ impl<'a> Buffers<'a> {
             None => vec![[0.0; N]; accessor.count],
         };
         if let Some(sparse) = &accessor.sparse {
-            let (indices, values) = (&sparse.indices, &sparse.values);
+            let indices = &sparse.indices;
+            let values = &sparse.values;
             let index_type = Component::of(indices.component_type)?;
             let places =
                 self.elements(indices.buffer_view, indices.byte_offset, sparse.count, index_type)?;
