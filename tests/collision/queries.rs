@@ -80,7 +80,7 @@ fn every_query_matches_brute_force() {
                     .iter()
                     .map(|hit| hit.distance)
                     .collect::<Vec<_>>(),
-                ray_costs,
+                ray_costs.clone(),
             );
             assert!(
                 ours.len() == truth.len()
