@@ -4,6 +4,9 @@
 #[path = "common/display.rs"]
 mod display;
 
+use bevy::camera::primitives::Aabb as Bounds;
+use bevy::camera::visibility::VisibilityClass;
+use bevy::gltf::{GltfMaterialName, GltfMeshName, GltfSceneName};
 use bevy::prelude::*;
 use bevy_overlap::prelude::*;
 
@@ -14,9 +17,18 @@ fn main() {
     display::require();
     App::new()
         .add_plugins((DefaultPlugins, OverlapPlugin::default(), OverlapGizmosPlugin))
+        .add_plugins(register_scene_types)
         .add_systems(Startup, load_level)
         .add_systems(Update, roll)
         .run();
+}
+
+/// With Bevy's default features this happens by itself. These examples are built with fewer.
+fn register_scene_types(app: &mut App) {
+    app.register_type::<(Transform, GlobalTransform, TransformTreeChanged, Name, ChildOf, Children)>()
+        .register_type::<(Visibility, InheritedVisibility, ViewVisibility, VisibilityClass, Bounds)>()
+        .register_type::<(Mesh3d, MeshMaterial3d<StandardMaterial>)>()
+        .register_type::<(GltfMeshName, GltfMaterialName, GltfSceneName)>();
 }
 
 fn load_level(mut commands: Commands, assets: Res<AssetServer>) {

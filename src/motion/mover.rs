@@ -270,7 +270,13 @@ impl<'a, V: Vector, K: Key> Mover<'a, V, K> {
             && obstacle.placed().has_face(normal)
             && (self.shape.radius() > self.hair
                 || sweep(-normal, gap.max(0.0) + self.skin).is_some());
-        let (gap, normal, point) = if is_over_face {
+        // A round body that heads squarely enough for the nearest point cannot miss it.
+        let radius = self.outline().radius;
+        let sine = (1.0 - normal.dot(direction).powi(2)).max(0.0).sqrt();
+        let is_headed_for = gap <= NEAR_FACE * self.skin
+            && (radius + gap) * sine < radius - self.skin
+            && radius > self.skin;
+        let (gap, normal, point) = if is_over_face || is_headed_for {
             (gap, normal, point)
         } else {
             let hit = sweep(direction, limit)?;
@@ -282,7 +288,7 @@ impl<'a, V: Vector, K: Key> Mover<'a, V, K> {
             (gap, hit.normal, hit.point)
         };
         let closing = -normal.dot(direction);
-        let is_face = is_over_face || obstacle.placed().has_face(normal);
+        let is_face = is_over_face || !is_headed_for && obstacle.placed().has_face(normal);
         let is_solid = obstacle.solid_side.is_none_or(|side| {
             let is_above = is_face || self.lowest(side) >= side.dot(point) - self.skin;
             is_above && gap >= -self.hair && normal.dot(side) > ONE_WAY_COSINE

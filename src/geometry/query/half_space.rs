@@ -2,8 +2,9 @@
 
 use super::answers::{Gap, Hit};
 use super::piece::{Form, Piece, PlacedConvex, Plane};
-use crate::geometry::Vector;
+use crate::geometry::shape::HalfSpace;
 use crate::geometry::tolerance::{LEAST_GAP, TOUCH};
+use crate::geometry::{Pose, Vector};
 
 /// Two shapes of which one is a half-space. Every answer follows from their gap.
 #[derive(Clone, Copy)]
@@ -16,8 +17,25 @@ pub(super) struct HalfSpacePair<V> {
 }
 
 impl<V: Vector> HalfSpacePair<V> {
+    /// Everything but the measuring is inlined, and its result is copied a number at a time. Then a
+    /// `Pair` never needs an address, and a convex one stays in registers.
+    #[inline(always)]
+    pub fn new(half_space: &HalfSpace<V>, pose: &Pose<V>, other: Piece<V>) -> Self {
+        let Self { gap, margin, slop } = Self::measure(half_space, pose, other.form, other.pose);
+        let gap =
+            Gap { distance: gap.distance, normal: gap.normal.resize(), on_a: gap.on_a.resize() };
+        Self { gap, margin, slop }
+    }
+
     #[inline(never)]
-    pub fn new(plane: Plane<V>, other: Piece<V>) -> Self {
+    fn measure(
+        half_space: &HalfSpace<V>,
+        pose: &Pose<V>,
+        form: Form<V>,
+        other_pose: &Pose<V>,
+    ) -> Self {
+        let plane = Plane::new(half_space, pose);
+        let other = Piece::whole(form, other_pose);
         let offset = other.pose.translation() - plane.origin;
         let slop = TOUCH * (offset.taxicab_length() + other.size()) + LEAST_GAP;
         let normal = plane.normal;
@@ -41,14 +59,17 @@ impl<V: Vector> HalfSpacePair<V> {
         Self { gap: Gap { distance, normal, on_a }, margin: 0.0, slop }
     }
 
+    #[inline(always)]
     pub fn flipped(self) -> Self {
         Self { gap: self.gap.flipped(), ..self }
     }
 
+    #[inline(always)]
     pub fn is_apart(&self) -> bool {
         self.gap.distance > self.margin + self.slop
     }
 
+    #[inline(always)]
     pub fn sweep(&self, direction: V, limit: f32) -> Option<Hit<V>> {
         let Self { gap, margin, slop } = *self;
         let hit = Hit { distance: 0.0, point: gap.on_b(), normal: -gap.normal, part: 0 };

@@ -97,19 +97,29 @@ impl<'a, V: Vector> ConvexPair<'a, V> {
     #[inline(always)]
     pub fn sweep(&self, direction: V, limit: f32) -> Option<Hit<V>> {
         let lenient = Self { slop: METHODS_DIFFER * self.slop, ..*self };
-        let hit = match ray_entry::sweep_ball(&lenient, direction) {
-            Some(hit) => hit?,
-            None if self.may_meet(direction, limit) => gjk::sweep(lenient, direction, limit)?,
-            None => return None,
+        let in_range = |hit: Hit<V>| {
+            let is_in_range = hit.distance <= limit + self.slop && limit >= 0.0;
+            is_in_range.then(|| Hit { distance: lesser(hit.distance, limit), ..hit })
         };
-        if hit.distance == 0.0
-            && let Some(gap) = self.gap_if_touching()
-        {
-            return (limit >= 0.0).then(|| Hit { point: gap.on_b(), normal: -gap.normal, ..hit });
+        // Each way returns by itself. A hit that they shared would pass through memory, and stall.
+        if let Some(hit) = ray_entry::sweep_ball(&lenient, direction) {
+            if hit?.distance > 0.0 {
+                return in_range(hit?);
+            }
+        } else {
+            let hit = self
+                .may_meet(direction, limit)
+                .then(|| gjk::sweep(lenient, direction, limit))??;
+            if hit.distance > 0.0 {
+                return in_range(hit);
+            }
         }
-        let hit = if hit.distance > 0.0 { hit } else { self.sweep_from_near_touch(direction)? };
-        let is_in_range = hit.distance <= limit + self.slop && limit >= 0.0;
-        is_in_range.then(|| Hit { distance: lesser(hit.distance, limit), ..hit })
+        match self.gap_if_touching() {
+            Some(gap) => {
+                in_range(Hit { distance: 0.0, point: gap.on_b(), normal: -gap.normal, part: 0 })
+            }
+            None => self.sweep_from_near_touch(direction).and_then(in_range),
+        }
     }
 
     /// For a pair that starts out apart, but so nearly touching that a sweep cannot tell.

@@ -3,7 +3,7 @@
 use super::answers::{Gap, Hit};
 use super::convex_pair::ConvexPair;
 use super::half_space::HalfSpacePair;
-use super::piece::{Form, Piece, PlacedConvex, Plane};
+use super::piece::{Form, Piece, PlacedConvex};
 use crate::geometry::Vector;
 use crate::geometry::precise::Precise;
 
@@ -21,11 +21,9 @@ impl<'a, V: Vector> Pair<'a, V> {
                 PlacedConvex { shape: first, pose: a.pose },
                 PlacedConvex { shape: second, pose: b.pose },
             )),
-            (Form::HalfSpace(first), _) => {
-                Self::HalfSpace(HalfSpacePair::new(Plane::new(first, a.pose), b))
-            }
+            (Form::HalfSpace(first), _) => Self::HalfSpace(HalfSpacePair::new(first, a.pose, b)),
             (_, Form::HalfSpace(second)) => {
-                Self::HalfSpace(HalfSpacePair::new(Plane::new(second, b.pose), a).flipped())
+                Self::HalfSpace(HalfSpacePair::new(second, b.pose, a).flipped())
             }
         }
     }

@@ -117,7 +117,7 @@ impl<V: Vector, const SEAMS: bool> Ray<V, SEAMS> {
         Some(Entry { normal: inverse.local_axis(entry.normal), ..entry })
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn enter_convex(self, shape: &Convex<V>, limit: f32) -> Option<Entry<V>> {
         let sharp = shape.radius == 0.0;
         let entry = match &shape.core {
