@@ -206,8 +206,8 @@ impl Planner {
         let mut end = at;
         let mut shifts = u64::MAX;
         while let Some(&word) = self.free.get(end).filter(|&&word| word & shifts != 0) {
-            end = end + 1;
-            shifts = shifts & word;
+            end += 1;
+            shifts &= word;
         }
         if end >= at + least {
             return Some((at..end, shifts));

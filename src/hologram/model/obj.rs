@@ -49,7 +49,7 @@ fn index(text: &[u8], vertex_count: u32) -> Option<(u32, usize)> {
     let mut length = usize::from(is_negative);
     while let Some(digit @ b'0'..=b'9') = text.get(length) {
         number = number.checked_mul(10)?.checked_add((digit - b'0').into())?;
-        length = length + 1;
+        length += 1;
     }
     if text.get(length) == Some(&b'/') {
         length += text[length..].iter().take_while(|&&byte| is_in_word(byte)).count();

@@ -70,9 +70,9 @@ impl<'a> Faces<'a> {
                             .as_vec2();
                     scatter
                         .offer(a + (b - a) * folded.x + (c - a) * folded.y, self.spacing * RADIUS);
-                    owed = owed - 1.0;
-                    offers = offers + 1;
-                    if offers % 8192 == 0 {
+                    owed -= 1.0;
+                    offers += 1;
+                    if offers.is_multiple_of(8192) {
                         progress.report(pass, 2 * ROUNDS)?;
                     }
                 }
