@@ -5,6 +5,7 @@ mod cases;
 mod characters;
 mod course;
 mod events;
+mod fine_points;
 mod levels;
 mod oracle;
 mod owners;
